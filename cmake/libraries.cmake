@@ -1,0 +1,35 @@
+# Finds every library and gathers them in one target. All are linked statically: a shared one costs start-up time, and
+# could clash with the copy that an application's native code loads.
+
+function(jlaunch_find_header variable header package)
+  find_path(${variable} ${header} ${ARGN})
+  if(NOT ${variable})
+    message(FATAL_ERROR "${header} is missing. Install ${package}, or run tests/setup to install everything.")
+  endif()
+endfunction()
+
+function(jlaunch_find_archive variable name package)
+  find_library(${variable} lib${name}.a)
+  if(NOT ${variable})
+    message(FATAL_ERROR "lib${name}.a is missing. Install ${package}, or run tests/setup to install everything.")
+  endif()
+endfunction()
+
+file(GLOB installed_jdks /usr/lib/jvm/*/include)
+jlaunch_find_header(JNI_INCLUDE jvmti.h default-jdk-headless HINTS $ENV{JAVA_HOME}/include ${installed_jdks})
+jlaunch_find_header(FMT_INCLUDE fmt/core.h libfmt-dev)
+jlaunch_find_header(TOML_INCLUDE toml++/toml.h libtomlplusplus-dev)
+jlaunch_find_header(JSON_INCLUDE nlohmann/json.hpp nlohmann-json3-dev)
+jlaunch_find_archive(CRYPTO_ARCHIVE crypto libssl-dev)
+jlaunch_find_archive(DEFLATE_ARCHIVE deflate libdeflate-dev)
+jlaunch_find_archive(PUGIXML_ARCHIVE pugixml libpugixml-dev)
+find_package(Threads REQUIRED)
+
+# fmt and toml++ come as headers; compiling their bodies once keeps every other file quick to build.
+add_library(jlaunch_libraries STATIC launcher/base/libraries/fmt.cpp launcher/base/libraries/toml.cpp)
+set_target_properties(jlaunch_libraries PROPERTIES UNITY_BUILD OFF)
+target_include_directories(jlaunch_libraries SYSTEM PUBLIC
+  ${JNI_INCLUDE} ${JNI_INCLUDE}/linux ${FMT_INCLUDE} ${TOML_INCLUDE} ${JSON_INCLUDE})
+target_compile_definitions(jlaunch_libraries PUBLIC TOML_HEADER_ONLY=0)
+target_link_libraries(jlaunch_libraries PUBLIC
+  ${CRYPTO_ARCHIVE} ${DEFLATE_ARCHIVE} ${PUGIXML_ARCHIVE} Threads::Threads ${CMAKE_DL_LIBS})

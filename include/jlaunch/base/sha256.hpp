@@ -1,0 +1,15 @@
+// SHA-256, in lower-case hex as sha256sum prints it.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace jlaunch {
+
+std::string sha256_of(std::string_view bytes);
+std::string sha256_of_file(const std::string& path);
+// The digest as people may have typed it (either case, stray blanks), in canonical form.
+std::optional<std::string> parse_sha256(std::string_view text);
+
+}  // namespace jlaunch

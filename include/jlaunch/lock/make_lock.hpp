@@ -1,0 +1,28 @@
+// Between a program and its lock, in both directions.
+#pragma once
+
+#include <string>
+
+#include "jlaunch/base/parallel.hpp"
+#include "jlaunch/classpath/class_path.hpp"
+#include "jlaunch/command/java_command.hpp"
+#include "jlaunch/lock/lock.hpp"
+
+namespace jlaunch {
+
+struct MadeLock {
+  Lock lock;
+  Words remarks;  // what was decided on the user's behalf
+};
+
+// Hashes all that supplies code. `class_path` is the program's, opened, in its final order. Conflicts are the caller's.
+MadeLock make_lock(const Program& program, const ClassPath& class_path, const Config& config, const LockPlace& place,
+                   const Progress& progress = {});
+
+// What a lock runs, with absolute paths.
+Program locked_program(const LockFile& file);
+
+// The class that a program starts in; empty where that takes a running JVM to tell.
+std::string main_class_of(const MainTarget& main, const ClassPath& class_path);
+
+}  // namespace jlaunch

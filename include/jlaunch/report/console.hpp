@@ -1,0 +1,27 @@
+// jlaunch's own messages. Everything goes through here, so that foreign text is always made harmless.
+#pragma once
+
+#include <string_view>
+
+#include "jlaunch/base/finding.hpp"
+#include "jlaunch/base/parallel.hpp"
+
+namespace jlaunch {
+
+// To standard output, as it is. Throws Error if it cannot be written.
+void print_result(std::string_view text);
+// To standard output, made printable, with a newline.
+void print_line(std::string_view line);
+
+// To standard error: one line, starting with "jlaunch: ".
+void say(Severity severity, std::string_view message);
+void say_findings(const Findings& findings);
+// A line that `java` itself would print to standard error.
+void say_as_java(std::string_view line);
+
+// True on a terminal, unless NO_COLOR is set.
+bool wants_colour(int descriptor);
+// A bar on standard error, which erases itself when a step is done. Empty unless that is a terminal.
+Progress progress_bar();
+
+}  // namespace jlaunch

@@ -1,0 +1,3 @@
+// The one copy of toml++'s parser and formatter.
+#define TOML_IMPLEMENTATION
+#include <toml++/toml.h>
