@@ -50,6 +50,10 @@ class Timing:
         """The median, over the rounds, of this wall time divided by the other's."""
         return statistics.median(mine / theirs for mine, theirs in zip(self.walls, other.walls, strict=True))
 
+    def then(self, other):
+        """The wall times of running this command and then the other."""
+        return Timing([mine + theirs for mine, theirs in zip(self.walls, other.walls, strict=True)])
+
     def __str__(self):
         return f"{self.wall * 1000:9.1f} ms {self.cpu:7.2f} s CPU {self.peak_mb:7.1f} MB"
 
