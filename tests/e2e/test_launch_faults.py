@@ -1,0 +1,133 @@
+"""A launch and --lock on a machine in trouble: a clear error or the right result, and nothing lost."""
+
+import contextlib
+import os
+import signal
+from pathlib import Path
+
+import pytest
+
+from harness.constraints import FEW_DESCRIPTORS, bound_by_permissions, no_spare_threads, on_a_full_disk
+from harness.jars import write_files
+from harness.locks import SMALL_PATH, read_lock, small_application
+from harness.probe import marked_jar, probe_classes
+
+LOCK = ["--lock", *SMALL_PATH]
+
+
+@pytest.fixture(autouse=True)
+def application(tmp_path):
+    small_application(tmp_path)
+
+
+def test_a_full_disk(jlaunch, tmp_path):
+    disk, after = small_application(tmp_path / "disk"), tmp_path / "after"
+    words = ["--lockfile", disk / "jlaunch.lock", "-cp", f"{disk}/app.jar:{disk}/libs/*"]
+    jlaunch("--lock", *words, "Find").ok()
+    jlaunch("--lock", *words, "Probe", under=on_a_full_disk(disk, after)).expect(2, "jlaunch.lock", "No space left")
+    assert sorted(os.listdir(after)) == ["app.jar", "jlaunch.lock", "libs"]
+    assert read_lock(after) == read_lock(disk)
+    jlaunch(*words, "Find", under=on_a_full_disk(disk, tmp_path / "again")).ok("found: a b.")
+
+
+@pytest.mark.parametrize("name", ["libs/a.jar", "libs", "classes/who.txt", "jlaunch.lock"])
+def test_an_unreadable_file(jlaunch, tmp_path, name):
+    write_files(tmp_path / "classes", {"who.txt": "classes"})
+    words = ["-cp", "app.jar:classes:libs/*", "Find"]
+    jlaunch("--lock", *words).ok()
+    (tmp_path / name).chmod(0)
+    jlaunch(under=bound_by_permissions()).refused(name, "Permission denied")
+    if name.startswith("libs"):
+        jlaunch(*words, under=bound_by_permissions()).refused(name, "Permission denied")
+    if name != "jlaunch.lock":
+        locking = jlaunch("--lock", *words, under=bound_by_permissions())
+        assert locking.status in (1, 2) and "Permission denied" in locking.stderr, locking
+    (tmp_path / name).chmod(0o700)
+    jlaunch().ok("found: classes a b.")
+
+
+def test_a_folder_that_can_be_entered_but_not_listed_hides_no_class(jlaunch, tmp_path):
+    write_files(tmp_path / "classes", probe_classes())
+    jlaunch("--lock", "-cp", "classes", "Find").ok()
+    write_files(tmp_path / "classes/hidden", {"Extra.class": ""}).chmod(0o111)
+    jlaunch(under=bound_by_permissions()).refused("classes")
+    (tmp_path / "classes/hidden").chmod(0o700)
+
+
+def has_open(pid, path):
+    with contextlib.suppress(FileNotFoundError):
+        return any(descriptor.readlink() == path for descriptor in Path(f"/proc/{pid}/fd").iterdir())
+    return False
+
+
+def test_a_file_that_shrinks_while_it_is_read(jlaunch, tmp_path):
+    large = tmp_path / "large.bin"
+    large.touch()
+    os.truncate(large, 2**36)
+    with jlaunch.start("--verify", "large.bin", *LOCK, "Find") as process:
+        process.wait_until(lambda: has_open(process.pid, large))
+        os.truncate(large, 10)
+        process.wait().expect(2, "large.bin")
+    assert not (tmp_path / "jlaunch.lock").exists()
+
+
+def test_a_kill_in_the_middle_of_writing_the_lock(jlaunch, tmp_path):
+    """The lock lies in a locked directory, so whatever the killed run left there must not count as a change."""
+    classes = write_files(tmp_path / "classes", probe_classes())
+    jlaunch("--lock", "-cp", ".:../libs/*", "Find", cwd=classes).ok()
+    killed = jlaunch("--lock", "-cp", ".:../libs/*", "Probe", cwd=classes, under=["prlimit", "--fsize=400", "--core=0"])
+    killed.expect(-signal.SIGXFSZ)
+    jlaunch(cwd=classes).ok("found: a b.")
+
+
+def test_many_locks_and_launches_at_once(jlaunch, tmp_path):
+    jlaunch("-Dwriter=none", *LOCK, "Find").ok()
+    with contextlib.ExitStack() as stack:
+        commands = [words for writer in range(6) for words in ([f"-Dwriter={writer}", *LOCK, "Find"], [])]
+        for process in [stack.enter_context(jlaunch.start(*words)) for words in commands]:
+            process.wait().ok()
+    assert read_lock(tmp_path)["jvm_options"] != ["-Dwriter=none"]
+    assert sorted(os.listdir(tmp_path)) == ["app.jar", "jlaunch.lock", "libs"]
+
+
+def test_more_jars_than_file_descriptors(jlaunch, tmp_path):
+    for number in range(200):
+        marked_jar(tmp_path / f"libs/{number}.jar")
+    write_files(tmp_path / "deep", {"d/" * 100 + "deep.txt": ""})
+    words = ["-cp", "app.jar:deep:libs/*", "Probe"]
+    jlaunch(*words, under=FEW_DESCRIPTORS).ok("199.jar")
+    jlaunch("--lock", *words, under=FEW_DESCRIPTORS).ok()
+    jlaunch(under=FEW_DESCRIPTORS).ok("199.jar")
+
+
+def test_no_spare_threads(jlaunch, tmp_path):
+    for name in ["one", "two"]:
+        (tmp_path / f"{name}.bin").write_bytes(bytes(8 * 2**20))
+    words = ["--verify", "*.bin", *LOCK, "Find"]
+    jlaunch(*words).ok()
+    with_threads = read_lock(tmp_path)
+    (tmp_path / "jlaunch.lock").unlink()
+    jlaunch(*words, under=no_spare_threads()).ok()
+    assert read_lock(tmp_path) == with_threads
+    launch = jlaunch(under=no_spare_threads())
+    assert launch.status in (1, 78) and "thread" in launch.output, launch
+
+
+def test_a_closed_standard_output_does_not_end_up_in_the_lock(jlaunch, tmp_path):
+    jlaunch(*LOCK, "Find", under=["sh", "-c", 'exec "$0" "$@" >&- 2>&-'])
+    jlaunch().ok("found: a b.")
+
+
+def test_a_working_directory_that_is_gone(jlaunch, tmp_path):
+    (tmp_path / "gone").mkdir()
+    result = jlaunch(*LOCK, "Find", cwd=tmp_path / "gone", under=["sh", "-c", 'rmdir ../gone; exec "$0" "$@"'])
+    result.expect(2, "working directory")
+
+
+def test_text_from_files_cannot_drive_the_terminal(jlaunch, tmp_path):
+    jlaunch(*LOCK, "Find").ok()
+    marked_jar(tmp_path / "libs/\x1b[2J\r\nforged line.jar")
+    for words in [[], ["--check"], ["--explain"], ["--which", "who.txt", *SMALL_PATH]]:
+        output = jlaunch(*words).output
+        assert "forged line.jar" in output
+        assert "\x1b" not in output and "\r" not in output and "\nforged" not in output
