@@ -1,0 +1,63 @@
+// What every look into the live JVM needs. Nothing here runs Java code or loads a class, so all of it is safe inside
+// an event, and when Metaspace is full.
+#pragma once
+
+#include <jvmti.h>
+
+#include <string>
+#include <string_view>
+
+namespace jlaunch {
+
+// An environment of its own, with its own tags and callbacks. Throws Error if the JVM refuses.
+jvmtiEnv* new_jvmti(JavaVM* vm, const jvmtiCapabilities& capabilities = {});
+// Throws Error, "cannot <action>: ...", unless the call went well.
+void check_jvmti(jvmtiError result, std::string_view action);
+void enable_event(jvmtiEnv* jvmti, jvmtiEvent event);
+
+// An array or text that JVMTI allocated for its caller.
+template <typename T>
+class JvmtiMemory {
+ public:
+  explicit JvmtiMemory(jvmtiEnv* jvmti) : jvmti_(jvmti) {}
+  JvmtiMemory(const JvmtiMemory&) = delete;
+  JvmtiMemory& operator=(const JvmtiMemory&) = delete;
+  ~JvmtiMemory() { jvmti_->Deallocate(reinterpret_cast<unsigned char*>(data_)); }
+
+  T** out() { return &data_; }
+  jint* out_count() { return &count_; }
+  [[nodiscard]] T* get() const { return data_; }
+  [[nodiscard]] T* begin() const { return data_; }
+  [[nodiscard]] T* end() const { return data_ + count_; }
+
+ private:
+  jvmtiEnv* jvmti_;
+  T* data_ = nullptr;
+  jint count_ = 0;
+};
+
+// Frees the local references made during its life.
+class LocalFrame {
+ public:
+  explicit LocalFrame(JNIEnv* env) : env_(env) { env_->PushLocalFrame(16); }
+  LocalFrame(const LocalFrame&) = delete;
+  LocalFrame& operator=(const LocalFrame&) = delete;
+  ~LocalFrame() { env_->PopLocalFrame(nullptr); }
+
+ private:
+  JNIEnv* env_;
+};
+
+// "java.util.Map$Entry", "byte[]". A hidden class keeps its suffix: "App$$Lambda/0x0000".
+std::string class_name(jvmtiEnv* jvmti, jclass type);
+// A field that the class declares or inherits, or null. Unlike JNI's look-up, a miss throws nothing in the JVM.
+jfieldID find_field(jvmtiEnv* jvmti, JNIEnv* env, jclass type, std::string_view name, std::string_view signature);
+// Empty for null.
+std::string java_text(JNIEnv* env, jobject string);
+// The name that the loader was given (9 and later), such as "app"; empty if it has none. "bootstrap" for null.
+std::string given_loader_name(jvmtiEnv* jvmti, JNIEnv* env, jobject loader);
+
+// The file name with the process id in place of each `%p`.
+std::string with_process_id(std::string_view name);
+
+}  // namespace jlaunch
