@@ -70,7 +70,8 @@ class Source {
   Manifest manifest_;
   bool multi_release_ = false;
   Words links_;
-  mutable std::once_flag walked_;
+  mutable std::mutex walk_mutex_;
+  mutable bool walked_ = false;
   mutable Words file_names_;
   mutable std::vector<Resource> resources_;
 };

@@ -1,0 +1,47 @@
+#include "jlaunch/base/error.hpp"
+
+#include <cerrno>
+#include <system_error>
+#include <utility>
+
+#include "jlaunch/base/paths.hpp"
+
+namespace jlaunch {
+namespace {
+
+std::string cure_for(int error_number) {
+  switch (error_number) {
+    case ENOENT:
+    case ENOTDIR:
+      return "check the path";
+    case EACCES:
+    case EPERM:
+      return "give this user access to it and to the folders above it";
+    case ENOSPC:
+    case EDQUOT:
+      return "free some space and try again";
+    case EROFS:
+      return "choose a place that can be written";
+    case ELOOP:
+      return "remove the symbolic link that leads back to itself";
+    case EMFILE:
+      return "raise the limit on open files (ulimit -n)";
+    default:
+      return {};
+  }
+}
+
+}  // namespace
+
+Error::Error(std::string kind, const std::string& message, std::string fix)
+    : Error(Findings{{.kind = std::move(kind), .message = message, .fix = std::move(fix)}}) {}
+
+Error::Error(Findings findings) : std::runtime_error(headline(findings.at(0))), findings_(std::move(findings)) {}
+
+Error file_error(std::string_view action, std::string_view path, int error_number) {
+  return {"file",
+          fmt::format("cannot {} {}: {}", action, shown_path(path), std::generic_category().message(error_number)),
+          cure_for(error_number)};
+}
+
+}  // namespace jlaunch

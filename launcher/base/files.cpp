@@ -1,0 +1,142 @@
+#include "jlaunch/base/files.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <utility>
+
+#include "jlaunch/base/error.hpp"
+#include "jlaunch/base/paths.hpp"
+
+namespace jlaunch {
+namespace {
+
+Error too_large(const std::string& path, std::size_t limit) {
+  return {"limit", fmt::format("{} is larger than the limit of {} MiB", shown_path(path), limit / limits::kMebibyte),
+          "check that it is the right file"};
+}
+
+// Beside the target, so that renaming is atomic. Containers that share a volume also share process ids.
+Descriptor create_beside(const std::string& target, std::string& temporary) {
+  for (unsigned attempt = 0;; ++attempt) {
+    temporary = fmt::format("{}.{}-{}.tmp", target, getpid(), attempt);
+    Descriptor file(open(temporary.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666));
+    if (file.get() >= 0) return file;
+    if (errno != EEXIST) throw file_error("write", target, errno);
+  }
+}
+
+}  // namespace
+
+FileStatus file_status(const std::string& path) {
+  struct stat status {};
+  if (stat(path.c_str(), &status) != 0) {
+    if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG) return {};
+    throw file_error("read", path, errno);
+  }
+  if (S_ISREG(status.st_mode)) return {.kind = FileKind::kRegular, .size = static_cast<std::uint64_t>(status.st_size)};
+  return {.kind = S_ISDIR(status.st_mode) ? FileKind::kDirectory : FileKind::kOther};
+}
+
+bool is_regular_file(const std::string& path) {
+  struct stat status {};
+  return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
+}
+
+bool is_directory(const std::string& path) {
+  struct stat status {};
+  return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool file_exists(const std::string& path) {
+  return access(path.c_str(), F_OK) == 0;
+}
+
+Descriptor::Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
+
+Descriptor& Descriptor::operator=(Descriptor&& other) noexcept {
+  std::swap(number_, other.number_);
+  return *this;
+}
+
+Descriptor::~Descriptor() {
+  if (number_ >= 0) close(number_);
+}
+
+InputFile::InputFile(std::string path)
+    : path_(std::move(path)), descriptor_(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+  struct stat status {};
+  if (descriptor_.get() < 0 || fstat(descriptor_.get(), &status) != 0) throw file_error("read", path_, errno);
+  if (!S_ISREG(status.st_mode)) {
+    throw Error("file", fmt::format("cannot read {}: it is not a regular file", shown_path(path_)), "check the path");
+  }
+  size_ = static_cast<std::uint64_t>(status.st_size);
+}
+
+void InputFile::read(std::uint64_t offset, char* buffer, std::size_t length) const {
+  for (std::size_t done = 0; done < length;) {
+    const ssize_t count = pread(descriptor_.get(), buffer + done, length - done, static_cast<off_t>(offset + done));
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) throw file_error("read", path_, errno);
+    if (count == 0) {
+      throw Error("file", fmt::format("{} shrank while it was read", shown_path(path_)),
+                  "try again once nothing is writing to it");
+    }
+    done += static_cast<std::size_t>(count);
+  }
+}
+
+std::string read_file(const std::string& path, std::size_t limit) {
+  const InputFile file(path);
+  if (file.size() > limit) throw too_large(path, limit);
+  std::string content(file.size(), '\0');
+  file.read(0, content.data(), content.size());
+  return content;
+}
+
+std::string read_stream(const std::string& path, std::size_t limit) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  if (file.get() < 0) throw file_error("read", path, errno);
+  std::string content;
+  std::array<char, 4096> buffer{};
+  while (const ssize_t count = ::read(file.get(), buffer.data(), buffer.size())) {
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) throw file_error("read", path, errno);
+    content.append(buffer.data(), static_cast<std::size_t>(count));
+    if (content.size() > limit) throw too_large(path, limit);
+  }
+  return content;
+}
+
+bool write_all(int descriptor, std::string_view bytes) {
+  while (!bytes.empty()) {
+    const ssize_t count = write(descriptor, bytes.data(), bytes.size());
+    if (count < 0 && errno == EINTR) continue;
+    if (count < 0) return false;
+    bytes.remove_prefix(static_cast<std::size_t>(count));
+  }
+  return true;
+}
+
+void write_atomically(const std::string& path, std::string_view content) {
+  const std::string target = real_path(path);
+  struct stat old {};
+  const bool replaces = stat(target.c_str(), &old) == 0;
+  if (replaces && !S_ISREG(old.st_mode)) {
+    throw Error("file", fmt::format("cannot write {}: it is not a regular file", shown_path(path)), "name a file");
+  }
+  std::string temporary;
+  const Descriptor file = create_beside(target, temporary);
+  if (replaces) fchmod(file.get(), old.st_mode & ALLPERMS);
+  if (!write_all(file.get(), content) || fsync(file.get()) != 0 || rename(temporary.c_str(), target.c_str()) != 0) {
+    const int error_number = errno;
+    unlink(temporary.c_str());
+    throw file_error("write", path, error_number);
+  }
+}
+
+}  // namespace jlaunch
