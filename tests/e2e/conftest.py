@@ -4,6 +4,7 @@ import pytest
 
 from harness import jdks
 from harness.cache import Unavailable
+from harness.containers import open_store
 from harness.launcher import BINARY, Launcher
 
 
@@ -59,6 +60,13 @@ def jlaunch(jdk, tmp_path):
 def java(jdk, tmp_path):
     """Runs the `java` of `jdk`, in tmp_path."""
     return Launcher(jdk.java, jdk, tmp_path)
+
+
+@pytest.fixture(scope="session")
+def store():
+    """Builds images and runs containers: a harness.containers.Store."""
+    with open_store() as opened:
+        yield opened
 
 
 @pytest.fixture
