@@ -13,6 +13,7 @@ namespace jlaunch {
 struct CheckOptions {
   Words extra_roots;            // with dots: classes that a real run loaded. Absent ones are passed over
   bool list_reachable = false;  // fills CheckResult::reachable
+  bool everything = false;      // for --verbose: reads every class that nothing reaches, not only the small jars
 };
 
 // What one entry hides of a later one.

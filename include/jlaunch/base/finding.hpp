@@ -24,7 +24,8 @@ struct Finding {
   std::string when;  // when it bites
   std::string cause;
   std::string fix;
-  Words details;  // further symptoms of the same cause, one line each
+  Words details;        // further symptoms of the same cause, one line each
+  Words other_symbols;  // their symbols: each needs an acceptance of its own, so that a new symptom still fails
 };
 
 using Findings = std::vector<Finding>;

@@ -14,6 +14,7 @@ constexpr std::size_t kEntriesPerSource = 2'000'000;  // in one jar or directory
 constexpr std::size_t kDirectoryDepth = 256;
 constexpr std::size_t kClassPathEntries = 100'000;
 constexpr std::size_t kManifestChain = 1'000;
+constexpr std::size_t kSupertypes = 1'000;  // of one class, direct and inherited
 constexpr std::size_t kTextFileBytes = 16 * kMebibyte;  // a lock, jlaunch.toml, an argument or options file
 
 }  // namespace jlaunch::limits
