@@ -8,6 +8,7 @@
 #include <variant>
 #include <vector>
 
+#include "jlaunch/analysis/check.hpp"
 #include "jlaunch/base/finding.hpp"
 #include "jlaunch/classpath/class_path.hpp"
 #include "jlaunch/report/text_report.hpp"
@@ -49,10 +50,12 @@ struct Report {
   std::vector<AcceptedFinding> accepted;
   std::vector<Section> sections;
   const ClassPath* class_path = nullptr;  // if there is one, JSON and HTML show its jars and which hide which
+  std::vector<Hiding> hidden;
 };
 
 // Text has the sections, the findings and a line that sums up. Unless `style.verbose`, notes are only counted, and
-// warnings that would fill the screen shrink to their headlines. The other formats always hold everything.
+// warnings that would fill the screen shrink to their headlines. SARIF, whose every result becomes an alert, then
+// leaves out notes and accepted findings. JSON and HTML always hold everything.
 std::string render_report(const Report& report, Format format, const TextStyle& style = {});
 
 }  // namespace jlaunch

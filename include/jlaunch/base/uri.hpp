@@ -1,0 +1,12 @@
+// Paths as URIs.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+namespace jlaunch {
+
+// With %NN for each byte but letters, digits, "-._~" and "/".
+std::string percent_encoded(std::string_view path);
+
+}  // namespace jlaunch
