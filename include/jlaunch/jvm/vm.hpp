@@ -16,6 +16,7 @@ namespace jlaunch {
 // Lets higher parts work beside the JVM.
 struct VmHooks {
   // Runs on the first thread while the VM boots on another. No application class loads until it has returned.
+  // It must not throw, since the VM cannot be unwound: to refuse, it ends the process with _exit.
   std::function<void()> during_boot;
   // Run on the main thread, in order, just before the main class is loaded.
   std::vector<std::function<void(JavaVM*, JNIEnv*)>> before_main;

@@ -1,6 +1,7 @@
 // jlaunch.toml, which people write. Its paths are relative to its own folder; here they are absolute.
 #pragma once
 
+#include <cstdint>
 #include <optional>
 #include <string>
 #include <vector>
@@ -8,6 +9,10 @@
 #include "jlaunch/base/finding.hpp"
 
 namespace jlaunch {
+
+constexpr bool is_release(std::int64_t number) {
+  return number >= 8 && number < 1000;
+}
 
 struct AllowedAgent {
   std::string path;    // a glob

@@ -12,6 +12,7 @@
 namespace jlaunch {
 
 constexpr std::string_view kDefaultLockName = "jlaunch.lock";
+constexpr int kLockVersion = 1;
 
 struct LockedFile {
   std::string path;
@@ -22,6 +23,7 @@ struct LockedFile {
   std::string via;  // the jar whose manifest names it, if nothing else does
   Words links;      // what its manifest names; kept since a symbolic link can change where these lead
   bool multi_release = false;
+  bool is_mutable = false;  // a directory whose resources may change, whatever `mutable` lists
 
   bool operator==(const LockedFile&) const = default;
 };
@@ -72,6 +74,7 @@ class LockPlace {
  private:
   std::string path_;
   std::string folder_;
+  std::string real_folder_;
 };
 
 struct LockFile {

@@ -1,0 +1,113 @@
+#include "jlaunch/command/flags.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "jlaunch/base/error.hpp"
+
+namespace jlaunch {
+namespace {
+
+template <typename... Modes>
+constexpr unsigned modes(Modes... each) {
+  return ((1U << static_cast<unsigned>(each)) | ...);
+}
+
+using enum Mode;
+using enum FlagValue;
+
+constexpr unsigned kAnyMode = ~0U;
+constexpr unsigned kLockOrCheck = modes(kLock, kCheck);
+// --explain and --which describe a launch, so they take its flags.
+constexpr unsigned kLaunching = modes(kLaunch, kExplain, kWhich, kTrain);
+
+constexpr auto kFlagSpecs = std::to_array<FlagSpec>({
+    {"--lock", kNone, kLock, modes(kLock)},
+    {"--check", kNone, kCheck, modes(kCheck)},
+    {"--train", kNone, kTrain, modes(kTrain)},
+    {"--which", kOne, kWhich, modes(kWhich)},
+    {"--explain", kNone, kExplain, modes(kExplain)},
+    {"--diff", kTwo, kDiff, modes(kDiff)},
+    {"--shim", kOne, kShim, modes(kShim)},
+    {"--help", kNone, kHelp, kAnyMode},
+    {"--jlaunch-version", kNone, kVersion, kAnyMode},
+
+    {"--java-home", kOne, {}, kAnyMode},
+    {"--lockfile", kOne, {}, kLaunching | kLockOrCheck},
+    {"--config", kOne, {}, kLockOrCheck},
+    {"--release", kOne, {}, modes(kLock)},
+    {"--verify", kOne, {}, modes(kLock)},
+    {"--reorder", kNone, {}, modes(kLock)},
+
+    {"--maven", kOne, {}, kLockOrCheck},
+    {"--gradle", kOne, {}, kLockOrCheck},
+    {"--project", kOne, {}, kLockOrCheck},
+    {"--stage", kOne, {}, modes(kLock)},
+    {"--pack", kNone, {}, modes(kLock)},
+    {"--root", kOne, {}, modes(kLock)},
+    {"--script", kNone, {}, modes(kLock)},
+
+    {"--format", kOne, {}, kLaunching | modes(kCheck, kDiff)},
+    {"--strict", kNone, {}, kLaunching | modes(kCheck)},
+    {"--verbose", kNone, {}, modes(kCheck)},
+    {"--accept", kNone, {}, modes(kCheck)},
+    {"--link", kNone, {}, modes(kCheck)},
+    {"--trace", kOne, {}, modes(kCheck)},
+
+    {"--trace-classes", kOne, {}, kLaunching | modes(kCheck)},
+    {"--leaks", kOptional, {}, kLaunching | modes(kCheck)},
+});
+
+std::string mode_phrase(Mode mode) {
+  const auto* spec = std::ranges::find(kFlagSpecs, mode, &FlagSpec::selects);
+  return spec == kFlagSpecs.end() ? "a launch" : std::string(spec->name);
+}
+
+}  // namespace
+
+std::span<const FlagSpec> flag_specs() {
+  return kFlagSpecs;
+}
+
+const FlagSpec* find_flag(std::string_view name) {
+  const auto* spec = std::ranges::find(kFlagSpecs, name, &FlagSpec::name);
+  return spec == kFlagSpecs.end() ? nullptr : spec;
+}
+
+std::optional<std::string> suggest_flag(std::string_view option) {
+  Words names;
+  for (const FlagSpec& spec : kFlagSpecs) names.emplace_back(spec.name);
+  return closest_word(option.substr(0, option.find('=')), names);
+}
+
+std::optional<std::string> Flags::value(std::string_view name) const {
+  Words all = values(name);
+  if (all.empty()) return std::nullopt;
+  return std::move(all.back());
+}
+
+Words Flags::values(std::string_view name) const {
+  Words all;
+  for (const auto& [flag, text] : given_) {
+    if (flag == name) all.push_back(text);
+  }
+  return all;
+}
+
+Mode Flags::mode() const {
+  if (has("--help")) return kHelp;
+  for (const auto& [flag, text] : given_) {
+    if (const auto selected = find_flag(flag)->selects) return *selected;
+  }
+  return kLaunch;
+}
+
+void Flags::validate() const {
+  const Mode chosen = mode();
+  for (const auto& [flag, text] : given_) {
+    if (chosen == kHelp || (find_flag(flag)->modes & modes(chosen)) != 0) continue;
+    throw Error("usage", fmt::format("{} does not go with {}", flag, mode_phrase(chosen)), "see `jlaunch --help`");
+  }
+}
+
+}  // namespace jlaunch

@@ -1,0 +1,191 @@
+// Keeps a command, and the environment, from bringing in code that the lock does not hold.
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "brought_code.hpp"
+#include "jlaunch/base/environment.hpp"
+#include "jlaunch/base/error.hpp"
+#include "jlaunch/base/glob.hpp"
+#include "jlaunch/base/paths.hpp"
+#include "jlaunch/base/sha256.hpp"
+#include "jlaunch/lock/verify.hpp"
+#include "measure.hpp"
+
+namespace jlaunch {
+namespace {
+
+class LockedPaths {
+ public:
+  explicit LockedPaths(const LockFile& file) : free_files_(file.lock, file.place) {
+    for (const LockedFile* locked : all_locked(file.lock)) {
+      by_real_path_.emplace(real_path(file.place.resolve(locked->path)), locked);
+    }
+  }
+
+  // True if verifying the lock vouches for this path too.
+  [[nodiscard]] bool cover(const std::string& path) const {
+    const std::string real = real_path(path);
+    if (by_real_path_.contains(real)) return true;
+    for (std::string folder = real; folder.starts_with('/') && folder != "/";) {
+      folder = parent_path(folder);
+      const auto found = by_real_path_.find(folder);
+      if (found == by_real_path_.end() || found->second->kind != FileKind::kDirectory) continue;
+      if (!free_files_.is_free(*found->second, path_inside(folder, real).value_or(""))) return true;
+    }
+    return false;
+  }
+
+  // What a manifest names in vain is no code.
+  [[nodiscard]] Words uncovered(const std::vector<LockedFile>& files) const {
+    Words paths;
+    for (const LockedFile& file : files) {
+      if ((file.kind != FileKind::kAbsent || file.via.empty()) && !cover(file.path)) paths.push_back(shown_path(file.path));
+    }
+    return paths;
+  }
+
+ private:
+  FreeFiles free_files_;
+  std::map<std::string, const LockedFile*> by_real_path_;
+};
+
+// JLAUNCH_ALLOW_AGENTS holds GLOB or GLOB=SHA256, separated by colons or commas.
+std::vector<AllowedAgent> allowed_agents(const LockFile& file) {
+  std::vector<AllowedAgent> agents = file.lock.allow_agents;
+  for (const std::string& item : split_any(environment_variable("JLAUNCH_ALLOW_AGENTS").value_or(""), ":,\n")) {
+    const Words sides = split(item, '=');
+    const auto digest = sides.size() == 2 ? parse_sha256(sides[1]) : std::nullopt;
+    if (sides.size() > 1 && !digest) {
+      throw Error("usage", fmt::format("JLAUNCH_ALLOW_AGENTS has {}, whose hash is not 64 hexadecimal digits", item),
+                  "write GLOB or GLOB=SHA256");
+    }
+    if (!trim(sides[0]).empty()) agents.push_back({.path = std::string(trim(sides[0])), .sha256 = digest.value_or("")});
+  }
+  for (AllowedAgent& agent : agents) agent.path = file.place.resolve_glob(agent.path);
+  return agents;
+}
+
+// The library `instrument` is the JDK's, but what it runs is a jar.
+bool is_jdk_agent(CodeRole role, const std::string& path, const Jdk& jdk) {
+  const bool named = role == CodeRole::kNamedAgent;
+  const std::string file = real_path(named ? fmt::format("{}/lib{}.so", jdk.libraries, path) : path);
+  const bool in_jdk = named ? !contains(path, "/") : path_inside(jdk.home, file).has_value();
+  return in_jdk && is_regular_file(file) && file_name(file) != "libinstrument.so";
+}
+
+class OptionGuard {
+ public:
+  OptionGuard(const LockFile& file, const Jdk& jdk) : file_(file), jdk_(jdk), locked_(file) {}
+
+  // Why this option is refused; empty if it is not.
+  [[nodiscard]] std::string objection(const CodeOption& code) const {
+    if (code.role == CodeRole::kClassPath) return "it would replace the locked class path";
+    for (const std::string& path : code.paths) {
+      if (path.empty() && code.role == CodeRole::kJarFolders) continue;
+      std::string cause = is_agent(code.role) ? agent_objection(code.role, path) : unlocked_part(code.role, path);
+      if (!cause.empty()) return cause;
+    }
+    return {};
+  }
+
+  static bool is_agent(CodeRole role) {
+    return role == CodeRole::kJavaAgent || role == CodeRole::kNativeAgent || role == CodeRole::kNamedAgent;
+  }
+
+ private:
+  [[nodiscard]] std::string unlocked_part(CodeRole role, const std::string& path) const {
+    const Words paths = locked_.uncovered(brought_code(role, path.empty() ? "." : path, jdk_.release).files);
+    return paths.empty() ? "" : "the lock does not hold " + join(paths, ", ");
+  }
+
+  [[nodiscard]] std::string agent_objection(CodeRole role, const std::string& path) const {
+    if (is_jdk_agent(role, path, jdk_)) return {};
+    if (role == CodeRole::kNamedAgent) return "it is not one of the JDK's agents, and names no file; use -agentpath:";
+    std::string cause = unlocked_part(role, path);
+    if (cause.empty()) return {};
+    for (const AllowedAgent& agent : allowed_agents(file_)) {
+      if (!glob_matches(agent.path, absolute_path(path)) && !glob_matches(agent.path, real_path(path))) continue;
+      if (agent.sha256.empty()) return {};
+      const std::string actual = sha256_of_file(path);
+      if (actual == agent.sha256) return {};
+      cause = fmt::format("the SHA-256 of {} is {}, but only {} is allowed", path, actual, agent.sha256);
+    }
+    return cause;
+  }
+
+  const LockFile& file_;
+  const Jdk& jdk_;
+  LockedPaths locked_;
+};
+
+std::string cure_for_option(CodeRole role) {
+  if (OptionGuard::is_agent(role)) {
+    return "give the option to `jlaunch --lock`, or list the agent under allow_agents in jlaunch.toml or in "
+           "JLAUNCH_ALLOW_AGENTS";
+  }
+  if (role == CodeRole::kArchive) return "remove the option, and make an archive with `jlaunch --train`";
+  return "remove the option, or give it to `jlaunch --lock` so that its files are locked";
+}
+
+}  // namespace
+
+Findings unlocked_options(const LockFile& file, const Options& options, const Jdk& jdk) {
+  constexpr std::string_view kSharedExtensions = "/usr/java/packages/lib/ext";
+  Options all = options;
+  const bool locks_extensions = property_value(options_from(file.lock.jvm_options, ""), "java.ext.dirs").has_value();
+  if (jdk.release == 8 && !locks_extensions && !property_value(options, "java.ext.dirs")) {
+    all.push_back({.text = fmt::format("-Djava.ext.dirs={}", kSharedExtensions), .source = "Java 8's defaults"});
+  }
+  Findings findings;
+  std::optional<OptionGuard> guard;
+  for (const Option& option : all) {
+    const auto code = code_option(option.text);
+    if (!code) continue;
+    if (!guard) guard.emplace(file, jdk);
+    std::string cause = guard->objection(*code);
+    if (cause.empty()) continue;
+    // An agent's own arguments often hold a licence key.
+    const std::string shown = code->prefix + join(code->paths, ":");
+    findings.push_back({.kind = "unlocked-code",
+                        .message = fmt::format("{}, from {}, would bring in code that is not locked", shown, option.source),
+                        .symbol = shown,
+                        .jars = code->paths,
+                        .cause = std::move(cause),
+                        .fix = cure_for_option(code->role)});
+  }
+  return findings;
+}
+
+SearchPath in_locked_order(const LockFile& file, const SearchPath& named) {
+  std::map<std::string, std::size_t> ranks;
+  for (const LockedFile& entry : file.lock.entries) ranks.emplace(real_path(file.place.resolve(entry.path)), ranks.size());
+  SearchPath path;
+  std::vector<std::size_t> slots;
+  std::multimap<std::size_t, PathElement> ranked;
+  for (const PathElement& element : named.elements) {
+    if (element.path.empty() || !file_exists(element.path)) continue;
+    if (const auto rank = ranks.find(real_path(element.path)); rank != ranks.end()) {
+      slots.push_back(path.elements.size());
+      ranked.emplace(rank->second, PathElement{.path = element.path});
+    }
+    path.elements.push_back({.path = element.path});
+  }
+  auto slot = slots.begin();
+  for (auto& [rank, element] : ranked) path.elements[*slot++] = std::move(element);
+  return path;
+}
+
+Findings unlocked_entries(const LockFile& file, const SearchPath& named, int release) {
+  Findings findings;
+  for (const std::string& path : LockedPaths(file).uncovered(listed_entries(open_class_path(named, release)))) {
+    findings.push_back({.kind = "unlocked-code",
+                        .message = fmt::format("{} is on this command's class path, but not in the lock", path),
+                        .symbol = path,
+                        .jars = {path},
+                        .fix = "leave it out, or lock it: on the class path of `jlaunch --lock`, or with --verify"});
+  }
+  return findings;
+}
+
+}  // namespace jlaunch
