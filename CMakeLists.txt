@@ -45,13 +45,11 @@ add_library(jlaunch_parts INTERFACE)
 target_link_libraries(jlaunch_parts INTERFACE ${below})
 set_property(SOURCE launcher/base/version.cpp PROPERTY COMPILE_DEFINITIONS JLAUNCH_VERSION="${PROJECT_VERSION}")
 
-if(EXISTS ${PROJECT_SOURCE_DIR}/launcher/main.cpp)
 add_executable(jlaunch launcher/main.cpp)
 target_link_libraries(jlaunch PRIVATE jlaunch_parts)
 # The process is shared with the application's native libraries, so ours are private copies.
 target_link_options(jlaunch PRIVATE -static-libstdc++ -static-libgcc
   LINKER:--gc-sections LINKER:--exclude-libs,ALL LINKER:--as-needed LINKER:-z,relro,-z,now)
-endif()
 
 if(JLAUNCH_TESTS)
   enable_testing()

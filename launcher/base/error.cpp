@@ -38,6 +38,14 @@ Error::Error(std::string kind, const std::string& message, std::string fix)
 
 Error::Error(Findings findings) : std::runtime_error(headline(findings.at(0))), findings_(std::move(findings)) {}
 
+Findings findings_of(const std::exception& exception) {
+  if (const auto* error = dynamic_cast<const Error*>(&exception)) return error->findings();
+  if (dynamic_cast<const std::bad_alloc*>(&exception) != nullptr) {
+    return {{.kind = "memory", .message = "out of memory", .fix = "raise the memory limit"}};
+  }
+  return {{.kind = "internal", .message = exception.what(), .fix = "report this as a bug in jlaunch"}};
+}
+
 Error file_error(std::string_view action, std::string_view path, int error_number) {
   return {"file",
           fmt::format("cannot {} {}: {}", action, shown_path(path), std::generic_category().message(error_number)),

@@ -110,7 +110,7 @@ void read_own_variable(CommandLine& line, bool argument_files) {
 }  // namespace
 
 CommandLine read_command_line(const Words& argv, bool argument_files) {
-  CommandLine line{.program_name = argv.empty() ? "jlaunch" : file_name(argv[0])};
+  CommandLine line{.argv = argv, .program_name = argv.empty() ? "jlaunch" : file_name(argv[0])};
   read_own_variable(line, argument_files);
   const Words words(argv.begin() + (argv.empty() ? 0 : 1), argv.end());
   WordSorter sorter(words, argument_files, line);

@@ -36,8 +36,14 @@ JavaCommand parse_java_command(const CommandLine& line, int release, const Optio
       grammar.add_notice("NOTE: Picked up JDK_JAVA_OPTIONS: " + *value);
       read_variable(grammar, "JDK_JAVA_OPTIONS", release);
     }
-    for (const std::string& name : variables.from_lock) read_variable(grammar, name, release);
-    read_variable_words(grammar, line.own_variable_words, "JLAUNCH_OPTS");
+    try {
+      for (const std::string& name : variables.from_lock) read_variable(grammar, name, release);
+      read_variable_words(grammar, line.own_variable_words, "JLAUNCH_OPTS");
+    } catch (const JavaError& error) {
+      // `java` does not read these, so the mistake is not one that it reports.
+      throw Error("usage", std::string(after_prefix(error.what(), "Error: ").value_or(error.what())),
+                  "put whole JVM options in the variable, and nothing else");
+    }
   }
   grammar.read(line.java_words, "the command line");
   return std::move(grammar).finish(line.arguments);

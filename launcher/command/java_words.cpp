@@ -89,8 +89,8 @@ std::string read_argument_file(const std::string& path) {
   try {
     return read_stream(path);
   } catch (const Error& error) {
-    throw JavaError(error.findings()[0].kind == "limit" ? fmt::format("Error: {}", error.what())
-                                                        : fmt::format("Error: could not open `{}'", path));
+    if (error.findings()[0].kind == "limit") throw;
+    throw JavaError(fmt::format("Error: could not open `{}'", path));
   }
 }
 

@@ -81,6 +81,7 @@ class OptionGuard {
   // Why this option is refused; empty if it is not.
   [[nodiscard]] std::string objection(const CodeOption& code) const {
     if (code.role == CodeRole::kClassPath) return "it would replace the locked class path";
+    if (code.role == CodeRole::kRuntime) return "it would replace a part of the JDK, or cannot be read ahead of the JVM";
     for (const std::string& path : code.paths) {
       if (path.empty() && code.role == CodeRole::kJarFolders) continue;
       std::string cause = is_agent(code.role) ? agent_objection(code.role, path) : unlocked_part(code.role, path);
@@ -176,9 +177,10 @@ SearchPath in_locked_order(const LockFile& file, const SearchPath& named) {
   return path;
 }
 
-Findings unlocked_entries(const LockFile& file, const SearchPath& named, int release) {
+Findings unlocked_entries(const LockFile& file, const ClassPath& class_path) {
   Findings findings;
-  for (const std::string& path : LockedPaths(file).uncovered(listed_entries(open_class_path(named, release)))) {
+  for (const std::string& path : LockedPaths(file).uncovered(listed_entries(class_path))) {
+    if (path == shown_path(file.place.path())) continue;
     findings.push_back({.kind = "unlocked-code",
                         .message = fmt::format("{} is on this command's class path, but not in the lock", path),
                         .symbol = path,

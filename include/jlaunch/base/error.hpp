@@ -27,6 +27,9 @@ class JavaError : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// What to tell the user of any exception.
+Findings findings_of(const std::exception& exception);
+
 // "cannot <action> <path>: <errno's text>", with the cure that usually goes with that errno.
 Error file_error(std::string_view action, std::string_view path, int error_number);
 

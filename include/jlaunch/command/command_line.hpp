@@ -11,6 +11,7 @@
 namespace jlaunch {
 
 struct CommandLine {
+  Words argv;
   std::string program_name;  // the last part of argv[0]
   Flags flags;
   Words own_variable_words;  // `java`'s words in JLAUNCH_OPTS

@@ -3,7 +3,7 @@
 
 #include "jlaunch/base/finding.hpp"
 #include "jlaunch/base/parallel.hpp"
-#include "jlaunch/classpath/search_path.hpp"
+#include "jlaunch/classpath/class_path.hpp"
 #include "jlaunch/command/options.hpp"
 #include "jlaunch/jvm/jdk.hpp"
 #include "jlaunch/lock/lock.hpp"
@@ -19,6 +19,6 @@ Findings unlocked_options(const LockFile& file, const Options& options, const Jd
 // A class path that a command names under a lock: in the lock's order, less what is empty or does not exist.
 SearchPath in_locked_order(const LockFile& file, const SearchPath& named);
 // An error for each of its entries, those that manifests add included, that is not locked.
-Findings unlocked_entries(const LockFile& file, const SearchPath& named, int release);
+Findings unlocked_entries(const LockFile& file, const ClassPath& class_path);
 
 }  // namespace jlaunch

@@ -1,0 +1,59 @@
+#include <exception>
+
+#include "jlaunch/base/environment.hpp"
+#include "jlaunch/base/error.hpp"
+#include "jlaunch/modes/modes.hpp"
+#include "jlaunch/report/console.hpp"
+
+namespace jlaunch {
+namespace {
+
+int run_mode(const CommandLine& line) {
+  if (!line.mistakes.empty()) throw Error(line.mistakes);
+  line.flags.validate();
+  switch (line.flags.mode()) {
+    case Mode::kLaunch:
+      return run_launch(line);
+    case Mode::kLock:
+      return run_lock(line);
+    case Mode::kCheck:
+      return run_check(line);
+    case Mode::kWhich:
+      return run_which(line);
+    case Mode::kExplain:
+      return run_explain(line);
+    case Mode::kShim:
+      return run_shim(line);
+    case Mode::kHelp:
+      return run_help();
+    case Mode::kVersion:
+      return run_version();
+    case Mode::kTrain:
+    case Mode::kDiff:
+      break;
+  }
+  throw Error("usage", "this mode is not built yet");
+}
+
+int run(const Words& argv) {
+  bool launching = true;
+  try {
+    withdraw_own_variables();
+    const CommandLine line = read_command_line(argv);
+    launching = line.flags.mode() == Mode::kLaunch;
+    return run_mode(line);
+  } catch (const JavaError& error) {
+    say_as_java(printable(error.what()));
+    return launching ? kExitFound : kExitUnable;
+  } catch (const std::exception& error) {
+    say_findings(findings_of(error));
+    return launching ? kExitRefused : kExitUnable;
+  }
+}
+
+}  // namespace
+}  // namespace jlaunch
+
+int main(int argc, char** argv) {
+  return jlaunch::run(jlaunch::Words(argv, argv + argc));
+}

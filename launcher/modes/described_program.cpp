@@ -1,0 +1,47 @@
+#include "described_program.hpp"
+
+#include "jlaunch/base/error.hpp"
+#include "jlaunch/base/paths.hpp"
+
+namespace jlaunch {
+namespace {
+
+Words configured_options(const Config& config, const Words& given, int release) {
+  Words overridden;
+  for (const std::string& option : given) overridden.push_back(option_key(option));
+  Words options;
+  for (const std::string& listed : parse_listed_options(config.jvm_options, release, shown_path(config.path))) {
+    const std::string option =
+        map_code_paths(listed, [&](const std::string& path) { return join_path(parent_path(config.path), path); });
+    if (!contains(overridden, option_key(option))) options.push_back(option);
+  }
+  return options;
+}
+
+// Nothing starts the JVM here, so a mistyped flag would otherwise be taken for one of its options.
+void refuse_mistyped_flags(const Words& options) {
+  for (const std::string& option : options) {
+    if (const auto flag = option.starts_with("--") ? suggest_flag(option) : std::nullopt) {
+      throw Error("usage", fmt::format("unknown flag {}", option), fmt::format("did you mean {}?", *flag));
+    }
+  }
+}
+
+}  // namespace
+
+Program described_program(const CommandLine& line, const Config& config, int release) {
+  JavaCommand command = parse_java_command(line, release, {.read = false});
+  const Words given = texts_of(command.options);
+  refuse_mistyped_flags(given);
+  if (command.main.kind == MainKind::kNone && !config.main.empty()) command.main = {MainKind::kClass, config.main};
+  if (!command.class_path && !config.class_path.empty()) command.class_path = expand_class_path(join(config.class_path, ":"));
+  if (!command.class_path && command.main.kind != MainKind::kNone) command.class_path = default_class_path(command, release);
+  Program program{.class_path = command.class_path.value_or(SearchPath{}),
+                  .main = command.main,
+                  .jvm_options = configured_options(config, given, release),
+                  .arguments = command.arguments};
+  append(program.jvm_options, given);
+  return program;
+}
+
+}  // namespace jlaunch

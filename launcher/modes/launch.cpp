@@ -1,0 +1,94 @@
+#include <unistd.h>
+
+#include <algorithm>
+
+#include "handover.hpp"
+#include "jlaunch/base/error.hpp"
+#include "jlaunch/jvm/vm.hpp"
+#include "jlaunch/modes/modes.hpp"
+#include "jlaunch/report/console.hpp"
+#include "vetting.hpp"
+
+namespace jlaunch {
+namespace {
+
+Plan plan_launch(const CommandLine& line) {
+  try {
+    return make_plan(line);
+  } catch (const JavaError&) {
+    hand_over_mistake(line);
+    throw;
+  }
+}
+
+// Returns only if the application may run. The VM may be booting meanwhile, so a refusal skips all clean-up.
+void vet_or_exit(const Plan& plan, bool warn_only) {
+  Vetting vetting;
+  try {
+    vetting = vet(plan);
+  } catch (const JavaError& error) {
+    say_as_java(printable(error.what()));
+    _exit(kExitFound);
+  } catch (const std::exception& error) {
+    vetting.refusals = findings_of(error);
+  }
+  if (!vetting.warning.empty()) say(Severity::kWarning, vetting.warning);
+  if (vetting.refusals.empty()) return;
+  if (!warn_only) {
+    say_findings(vetting.refusals);
+    _exit(kExitRefused);
+  }
+  for (Finding& finding : vetting.refusals) finding.severity = Severity::kWarning;
+  say_findings(vetting.refusals);
+  say(Severity::kWarning, "launching anyway, since JLAUNCH_MODE is warn");
+}
+
+bool may_vet_during_boot(const Plan& plan) {
+  const bool usual_vm = plan.jdk.libjvm.starts_with(plan.jdk.libraries + "/server/");
+  return usual_vm && std::ranges::all_of(plan.options, is_inert_during_boot, &Option::text);
+}
+
+// What to add to the JVM's own message, should it fail to start.
+Words hints_for_failure(const CommandLine& line, const Plan& plan) {
+  Words hints;
+  for (const Option& option : plan.command.options) {
+    if (const auto flag = option.text.starts_with("--") ? suggest_flag(option.text) : std::nullopt) {
+      hints.push_back(fmt::format("did you mean {}, not {}?", *flag, option.text));
+    }
+  }
+  if (plan.lock && !line.dashes && !line.java_words.empty()) {
+    hints.emplace_back("words for the locked application go after `--`; before it they are the JVM's options and main class");
+  }
+  return hints;
+}
+
+}  // namespace
+
+int run_launch(const CommandLine& line) {
+  const Plan plan = plan_launch(line);
+  const bool warn_only = only_warns();
+  if (needs_real_java(plan)) {
+    vet_or_exit(plan, warn_only);
+    if (line.argv.size() == 1 && line.program_name != "java") {
+      say(Severity::kNote, fmt::format("nothing to run, and no ./{}; see `jlaunch --help`", kDefaultLockName));
+      return kExitFound;
+    }
+    hand_over(line, plan);
+  }
+  for (const std::string& notice : plan.command.notices) say_as_java(notice);
+
+  VmHooks hooks;
+  if (may_vet_during_boot(plan)) {
+    hooks.during_boot = [&] { vet_or_exit(plan, warn_only); };
+  } else {
+    vet_or_exit(plan, warn_only);
+  }
+  if (const Words hints = hints_for_failure(line, plan); !hints.empty()) {
+    hooks.failed_to_start = [hints] {
+      for (const std::string& hint : hints) say(Severity::kNote, hint);
+    };
+  }
+  return run_vm(plan.jdk, plan.vm, hooks);
+}
+
+}  // namespace jlaunch

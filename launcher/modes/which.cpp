@@ -1,0 +1,52 @@
+#include "jlaunch/base/paths.hpp"
+#include "jlaunch/classpath/name_index.hpp"
+#include "jlaunch/modes/modes.hpp"
+#include "jlaunch/report/console.hpp"
+#include "plan.hpp"
+
+namespace jlaunch {
+namespace {
+
+// A name may be a resource, or a class with dots or slashes.
+Words spellings_of(std::string_view name) {
+  name = after_prefix(name, "/").value_or(name);
+  const std::string_view stem = name.ends_with(".class") ? name.substr(0, name.rfind('.')) : name;
+  return {replace_all(stem, ".", "/") + ".class", std::string(name)};
+}
+
+std::string copy_place(const ClassPath& class_path, const Copy& copy) {
+  const std::string path = shown_path(class_path.source(copy.entry).path());
+  return copy.resource.versioned() ? fmt::format("{}, as {}", path, copy.resource.entry->name) : path;
+}
+
+bool print_suppliers(const std::string& name, const ClassPath& class_path, const NameIndex& index) {
+  for (const std::string& spelling : spellings_of(name)) {
+    const std::vector<Copy> copies = index.copies(spelling);
+    if (copies.empty()) continue;
+    print_line(name);
+    print_line("  from   " + copy_place(class_path, copies[0]));
+    for (std::size_t at = 1; at < copies.size(); ++at) {
+      print_line(fmt::format("  hides  {} ({})", copy_place(class_path, copies[at]),
+                             same_content(class_path, copies[0], copies[at]) ? "identical" : "differs"));
+    }
+    return true;
+  }
+  print_line(fmt::format("{}: nothing on the class path supplies it", name));
+  return false;
+}
+
+}  // namespace
+
+int run_which(const CommandLine& line) {
+  const Plan plan = make_plan(line);
+  require_subject(plan);
+  const Application application = application_of(plan);
+  const NameIndex index(application.class_path, Directories::kProbed);
+  bool found_all = true;
+  for (const std::string& name : line.flags.values("--which")) {
+    found_all = print_suppliers(name, application.class_path, index) && found_all;
+  }
+  return found_all ? kExitFine : kExitFound;
+}
+
+}  // namespace jlaunch
