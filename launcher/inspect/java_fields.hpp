@@ -1,0 +1,41 @@
+// The fields of loaded classes, read without running Java code.
+#pragma once
+
+#include <jvmti.h>
+
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace jlaunch {
+
+// The two doors into the JVM, for the current thread.
+struct LiveVm {
+  jvmtiEnv* jvmti = nullptr;
+  JNIEnv* env = nullptr;
+};
+
+struct JavaField {
+  jfieldID id = nullptr;
+  std::string name;
+  std::string signature;
+  bool is_static = false;
+
+  [[nodiscard]] bool is_reference() const { return signature.starts_with('L') || signature.starts_with('['); }
+};
+
+// Nothing for a class that is not linked yet.
+std::optional<std::vector<JavaField>> declared_fields(LiveVm vm, jclass type);
+
+// "Owner.name" for each field of a class, at the index that a heap walk gives it. Interfaces' fields are left empty.
+std::vector<std::string> indexed_field_names(LiveVm vm, jclass type);
+
+// A local reference to what a chain of fields, such as "codesource.location", leads to; null if any link is missing.
+jobject object_at(LiveVm vm, jobject start, std::string_view chain);
+// The same for a chain that ends in a flag or an enum: "true", "false" or the constant's name; else empty.
+std::string flag_at(LiveVm vm, jobject start, std::string_view chain);
+// The same for a chain that ends in a String.
+std::string text_at(LiveVm vm, jobject start, std::string_view chain);
+
+}  // namespace jlaunch
