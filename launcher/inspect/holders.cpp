@@ -1,5 +1,7 @@
 #include "holders.hpp"
 
+#include <algorithm>
+
 #include "jvmti_support.hpp"
 
 namespace jlaunch {
