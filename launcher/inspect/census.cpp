@@ -148,6 +148,38 @@ void Census::link_mirror(Node type, const std::vector<JavaField>& fields) {
   }
 }
 
+// An exception keeps the classes of its stack trace, in a field that Java 8 hides from JVMTI.
+void Census::link_stack_traces(Node throwable) {
+  constexpr const char* kObject = "Ljava/lang/Object;";
+  constexpr jlong kFound = -1;
+  if (find_field(vm.jvmti, vm.env, mirror(throwable), "backtrace", kObject) != nullptr) return;
+  jfieldID backtrace = vm.env->GetFieldID(mirror(throwable), "backtrace", kObject);
+  vm.env->ExceptionClear();
+  if (backtrace == nullptr) return;
+  for (Node type = 1; type < classes.size(); ++type) {
+    classes[type].throwable = vm.env->IsAssignableFrom(mirror(type), mirror(throwable)) == JNI_TRUE;
+  }
+  jvmtiHeapCallbacks callbacks{};
+  callbacks.heap_iteration_callback = [](jlong class_tag, jlong /*size*/, jlong* tag, jint /*length*/, void* self) {
+    const auto& census = *static_cast<const Census*>(self);
+    if (*tag == 0 && census.classes[census.class_node(class_tag)].throwable) *tag = kFound;
+    return jint{0};
+  };
+  check_jvmti(vm.jvmti->IterateThroughHeap(0, nullptr, &callbacks, this), "look for exceptions");
+  const LocalFrame frame(vm.env);
+  JvmtiMemory<jobject> found(vm.jvmti);
+  check_jvmti(vm.jvmti->GetObjectsWithTags(1, &kFound, found.out_count(), found.out(), nullptr), "list exceptions");
+  for (jobject exception : found) {
+    const LocalFrame inner(vm.env);
+    check_jvmti(vm.jvmti->SetTag(exception, 0), "tag an object");
+    const Node node = pin(exception);
+    unreported_edges.resize(landmarks());
+    if (jobject trace = vm.env->GetObjectField(exception, backtrace)) {
+      unreported_edges[node].push_back({{Link::kVm, JVMTI_HEAP_REFERENCE_FIELD}, pin(trace)});
+    }
+  }
+}
+
 // A running method keeps its class, even where no variable of its frame does.
 void Census::add_thread(jthread thread) {
   const LocalFrame frame(vm.env);
@@ -193,6 +225,7 @@ void Census::prepare_walk() {
       unreported_edges[loaders[classes[type].loader].node].push_back(defines);
     }
   }
+  link_stack_traces(jdk_class("java.lang.Throwable"));
   const LocalFrame frame(vm.env);
   JvmtiMemory<jthread> threads(vm.jvmti);
   check_jvmti(vm.jvmti->GetAllThreads(threads.out_count(), threads.out()), "list the threads");

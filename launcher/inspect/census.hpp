@@ -32,6 +32,7 @@ struct LoadedClass {
   LoaderId loader = kBootstrap;
   bool permanent = false;  // never unloaded, and so a root
   bool inert = false;      // its instances cannot lead to a loader
+  bool throwable = false;  // known only where it matters, on Java 8
 
   // For a java.lang.ref.Reference: the fields that hold nothing strongly, and the link that its referent still makes.
   std::optional<std::uint32_t> referent;
@@ -92,6 +93,7 @@ class Census {
   LoaderId add_loader(jobject loader);
   void classify(Node type, Node reference);
   void link_mirror(Node type, const std::vector<JavaField>& fields);
+  void link_stack_traces(Node throwable);
   void add_thread(jthread thread);
 
   std::vector<jobject> pins_;

@@ -24,6 +24,8 @@ std::string_view vm_link_name(std::uint32_t kind) {
       return "the class";
     case JVMTI_HEAP_REFERENCE_CLASS_LOADER:
       return "the loader";
+    case JVMTI_HEAP_REFERENCE_FIELD:
+      return "the stack trace";
     case JVMTI_HEAP_REFERENCE_SIGNERS:
       return "the signers";
     case JVMTI_HEAP_REFERENCE_PROTECTION_DOMAIN:

@@ -7,6 +7,8 @@
 #include <string>
 #include <string_view>
 
+#include "jlaunch/inspect/process_id.hpp"
+
 namespace jlaunch {
 
 // An environment of its own, with its own tags and callbacks. Throws Error if the JVM refuses.
@@ -56,8 +58,5 @@ jfieldID find_field(jvmtiEnv* jvmti, JNIEnv* env, jclass type, std::string_view 
 std::string java_text(JNIEnv* env, jobject string);
 // The name that the loader was given (9 and later), such as "app"; empty if it has none. "bootstrap" for null.
 std::string given_loader_name(jvmtiEnv* jvmti, JNIEnv* env, jobject loader);
-
-// The file name with the process id in place of each `%p`.
-std::string with_process_id(std::string_view name);
 
 }  // namespace jlaunch

@@ -11,6 +11,7 @@
 #include "jlaunch/base/files.hpp"
 #include "jlaunch/base/paths.hpp"
 #include "jlaunch/inspect/leaks.hpp"
+#include "jlaunch/inspect/process_id.hpp"
 #include "jlaunch/report/console.hpp"
 #include "jlaunch/report/report.hpp"
 

@@ -38,7 +38,7 @@ def summary(report):
 
 def loader_rows(report):
     """The applications' loaders in the tree, as counts by state."""
-    return {row["state"]: row["count"] for row in report["loaders"] if row["loader"] == "java.net.URLClassLoader"}
+    return {row["state"]: row["count"] for row in report["sections"]["loaders"]["rows"] if row["loader"] == "java.net.URLClassLoader"}
 
 
 @ALL_JDKS

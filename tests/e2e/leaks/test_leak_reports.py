@@ -84,7 +84,7 @@ def test_reports_when_metaspace_runs_out(jlaunch, tmp_path):
 @ALL_JDKS
 def test_the_tree_has_class_counts_and_metaspace(leaks, jdk, tmp_path):
     write_application(tmp_path / "big.jar")
-    rows = leaks("redeploy:big.jar:static:2", "plugin:app.jar")["loaders"]
+    rows = leaks("redeploy:big.jar:static:2", "plugin:app.jar")["sections"]["loaders"]["rows"]
     assert [(row["depth"], row["state"], row["count"]) for row in rows if "Delegating" not in row["loader"]] == [
         (0, "live", 1),
         (1, "live", 1),

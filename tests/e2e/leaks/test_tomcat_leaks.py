@@ -80,7 +80,7 @@ def test_redeploying_a_war(jlaunch, tmp_path, tidy):
             deployment = wait_for_new_deployment(tomcat, port, deployment)
         tomcat.stop()
     report = json.loads((tmp_path / "report.json").read_text())
-    states = {row["state"]: row["count"] for row in report["loaders"] if "WebappClassLoader" in row["loader"]}
+    states = {row["state"]: row["count"] for row in report["sections"]["loaders"]["rows"] if "WebappClassLoader" in row["loader"]}
     if tidy:
         assert (report["findings"], states) == ([], {"live": 2})
     else:
