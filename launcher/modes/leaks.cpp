@@ -38,8 +38,8 @@ Section loader_section(const std::vector<LoaderRow>& tree) {
   constexpr std::size_t kBriefRows = 100;
   Section section{"loaders", "Class loaders", {"loader", "state", "count", "classes", "metaspace bytes"}, {}, kBriefRows};
   for (const LoaderRow& row : tree) {
-    const Cell metaspace = row.metaspace_bytes ? Cell(*row.metaspace_bytes) : Cell();
-    section.rows.push_back({{row.title, row.state, row.loaders, row.classes, metaspace}, row.depth});
+    section.rows.push_back({{row.title, row.state, row.loaders, row.classes, Cell()}, row.depth});
+    if (row.metaspace_bytes) section.rows.back().cells.back() = *row.metaspace_bytes;
   }
   return section;
 }
