@@ -105,6 +105,7 @@ void Census::count_classes() {
     const LocalFrame frame(vm.env);
     JvmtiMemory<jclass> loaded(vm.jvmti);
     check_jvmti(vm.jvmti->GetLoadedClasses(loaded.out_count(), loaded.out()), "list the loaded classes");
+    frame.make_room(loaded.count());
     // HotSpot lists the newest loader first, and in each the newest class. That is all there is to tell their age.
     for (jclass type : std::views::reverse(loaded)) pin(type);
   }
@@ -169,6 +170,7 @@ void Census::link_stack_traces(Node throwable) {
   const LocalFrame frame(vm.env);
   JvmtiMemory<jobject> found(vm.jvmti);
   check_jvmti(vm.jvmti->GetObjectsWithTags(1, &kFound, found.out_count(), found.out(), nullptr), "list exceptions");
+  frame.make_room(found.count());
   for (jobject exception : found) {
     const LocalFrame inner(vm.env);
     check_jvmti(vm.jvmti->SetTag(exception, 0), "tag an object");
@@ -229,6 +231,7 @@ void Census::prepare_walk() {
   const LocalFrame frame(vm.env);
   JvmtiMemory<jthread> threads(vm.jvmti);
   check_jvmti(vm.jvmti->GetAllThreads(threads.out_count(), threads.out()), "list the threads");
+  frame.make_room(threads.count());
   for (jthread thread : threads) add_thread(thread);
 }
 

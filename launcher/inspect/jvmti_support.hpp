@@ -28,6 +28,7 @@ class JvmtiMemory {
 
   T** out() { return &data_; }
   jint* out_count() { return &count_; }
+  [[nodiscard]] jint count() const { return count_; }
   [[nodiscard]] T* get() const { return data_; }
   [[nodiscard]] T* begin() const { return data_; }
   [[nodiscard]] T* end() const { return data_ + count_; }
@@ -45,6 +46,9 @@ class LocalFrame {
   LocalFrame(const LocalFrame&) = delete;
   LocalFrame& operator=(const LocalFrame&) = delete;
   ~LocalFrame() { env_->PopLocalFrame(nullptr); }
+
+  // For the references that JVMTI hands out in bulk, of which -Xcheck:jni would warn.
+  void make_room(jint references) const { env_->EnsureLocalCapacity(references); }
 
  private:
   JNIEnv* env_;

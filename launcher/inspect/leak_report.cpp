@@ -57,6 +57,19 @@ std::string subject_of(const LoaderRow& sum) {
   return fmt::format("{} with {} {}", counted(sum.loaders, "class loader"), weight_of(sum), sum.loaders == 1 ? "is" : "are");
 }
 
+// One line for the loaders that have a name, a state and a thread in common.
+Words loaders_by_name(const Census& census, const DeadLoaders& dead, const std::vector<LoaderId>& loaders) {
+  std::map<std::string, std::size_t> counts;
+  for (const LoaderId id : loaders) {
+    const auto& [state, hold] = dead.at(id);
+    const std::string thread = hold && hold->anchor.empty() && !hold->thread.empty() ? ", from " + hold->thread : "";
+    ++counts[fmt::format("{}, {}{}", census.loaders[id].title(), state, thread)];
+  }
+  Words lines;
+  for (const auto& [line, count] : counts) lines.push_back(fmt::format("{}: {}", counted(count, "loader"), line));
+  return lines;
+}
+
 Finding unexplained_finding(const LoaderRow& sum) {
   return {.severity = Severity::kNote,
           .kind = "leak-unexplained",
@@ -102,12 +115,7 @@ Findings leak_findings(const Census& census, const DeadLoaders& dead, const Meta
     const LoaderRow sum = summary.row_of(loaders);
     const std::optional<Hold>& hold = dead.at(loaders.front()).hold;
     Finding finding = hold ? held_finding(census, *hold, sum) : unexplained_finding(sum);
-    for (const LoaderId id : loaders) {
-      const LoaderRow row = summary.row_of({id});
-      const std::string thread = hold && hold->anchor.empty() ? dead.at(id).hold->thread : "";
-      finding.details.push_back(
-          fmt::format("{}, {}: {}{}{}", row.title, row.state, weight_of(row), thread.empty() ? "" : "; from ", thread));
-    }
+    finding.details = loaders_by_name(census, dead, loaders);
     by_classes.emplace(sum.classes, std::move(finding));
   }
   Findings findings;

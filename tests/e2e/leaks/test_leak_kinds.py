@@ -33,7 +33,7 @@ def h2():
 
 def summary(report):
     """For each finding: its kind, its holder and the number of its loaders."""
-    return sorted((each["kind"], each.get("symbol"), len(each["details"])) for each in report["findings"])
+    return sorted((each["kind"], each.get("symbol"), int(each["message"].split()[0])) for each in report["findings"])
 
 
 def loader_rows(report):

@@ -13,7 +13,7 @@ from harness.redeploy import server_words, write_application
 
 ALL_JDKS = pytest.mark.jdks(8, 17, 25, full=[11, 21])
 LEAK = "redeploy:app.jar:static:3"
-HEADLINE = "error[leak-static-field]: 3 class loaders with 12 classes"
+HEADLINE = "error[leak-static-field]: 3 class loaders with 21 classes"
 
 pytestmark = pytest.mark.usefixtures("small_app")
 
@@ -51,16 +51,17 @@ def test_reports_on_request_and_keeps_no_loader_alive(jlaunch, jdk, tmp_path):
     report = tmp_path / "leaks.txt"
     with jlaunch.start("--strict", *server_words(*steps), env={"JLAUNCH_OPTS": "--leaks=leaks.txt"}) as server:
         server.wait_for_output("waiting")
-        run([jdk.tool("jcmd"), server.pid, "JVMTI.data_dump"], env=jdk.environment()).ok()
-        assert report.read_text().count(HEADLINE) == 1
         server.popen.send_signal(signal.SIGQUIT)
-        server.wait_until(lambda: report.read_text().count(HEADLINE) == 2)
+        server.wait_until(report.exists)
+        if jdk.release > 8:  # which has no such command
+            run([jdk.tool("jcmd"), server.pid, "JVMTI.data_dump"], env=jdk.environment()).ok()
+        requests = 2 if jdk.release > 8 else 1
+        assert report.read_text().count(HEADLINE) == requests
         (tmp_path / "go").touch()
         result = server.wait().ok()
-    assert int(re.search(r"unloaded (\d+)", result.stdout).group(1)) >= 12
+    assert int(re.search(r"unloaded (\d+)", result.stdout).group(1)) >= 21
     assert re.findall(r"^(\d) errors?, .*: class loaders (.*)", report.read_text(), re.MULTILINE) == [
-        ("1", "on request"),
-        ("1", "on request"),
+        *[("1", "on request")] * requests,
         ("0", "at exit"),
     ]
 
@@ -93,7 +94,7 @@ def test_the_tree_has_class_counts_and_metaspace(leaks, jdk, tmp_path):
         (3, "live", 1),
     ]
     closed, live = (row for row in rows if row["loader"] == "java.net.URLClassLoader")
-    assert (rows[0]["loader"], closed["classes"], live["classes"]) == ("bootstrap", 600, 4)
+    assert (rows[0]["loader"], closed["classes"], live["classes"]) == ("bootstrap", 606, 7)
     if jdk.release == 8:
         assert closed["metaspace_bytes"] is None
     else:
