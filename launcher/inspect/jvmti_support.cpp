@@ -16,12 +16,11 @@ std::string name_of_signature(std::string_view signature) {
     return name_of_signature(signature.substr(1)) + "[]";
   }
   if (signature.starts_with('L')) {
-    // A hidden class's signature has a dot where its name has a slash.
+    // A hidden class's suffix starts with a digit. It follows a dot in its signature, or before 15 a slash.
     std::string name(signature.substr(1, signature.size() - 2));
-    std::ranges::transform(name, name.begin(), [](char letter) {
-      const char from_dot = letter == '.' ? '/' : letter;
-      return letter == '/' ? '.' : from_dot;
-    });
+    std::ranges::replace(name, '/', '.');
+    const std::size_t dot = name.rfind('.');
+    if (dot != std::string::npos && name[dot + 1] >= '0' && name[dot + 1] <= '9') name[dot] = '/';
     return name;
   }
   constexpr std::array<std::string_view, 9> kPrimitives = {"boolean", "byte",  "char",   "short", "int",

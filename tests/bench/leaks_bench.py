@@ -1,40 +1,46 @@
 """What --leaks costs until it reports, and what a report costs on a heap of 10 million objects."""
 
-import re
 import signal
-import time
-from pathlib import Path
 
-from harness.jdks import default_jdk
-from harness.launcher import BINARY, Launcher
-from harness.redeploy import server_words, write_application
+from bench.measure import Command
+from harness.javac import compile_java
+from harness.jdks import default_jdk, find_jdk
+from harness.launcher import BINARY, Launcher, class_path
+from harness.redeploy import measure_report, server_words, write_application
 
 SHAPES = ["chain", "linked-list", "hash-map", "tree-map", "array-list"]
-OBJECTS = 10_000_000
+# Runs the server and then has itself killed, so that no report is made.
+CUT_SHORT = """public class CutShort {
+  public static void main(String[] steps) throws Exception {
+    server.Server.main(steps);
+    System.out.println("done");
+    new ProcessBuilder("sh", "-c", "kill -9 $PPID").start().waitFor();
+  }
+}"""
 
 
-def megabytes(pid, field):
-    return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text()).group(1)) / 1024
+def until_it_reports(bench, work, steps, runs):
+    _, server, _ = server_words()
+    words = ["-cp", class_path(server, compile_java(CUT_SHORT, against=[server])), "CutShort", *steps]
+    flags = {"plain": [], "--leaks": ["--leaks"]}
+    commands = {
+        label: Command([BINARY, *each, *words], expect="done", status=-signal.SIGKILL) for label, each in flags.items()
+    }
+    times = bench.compare(work, commands, runs=runs, cpus=2)
+    bench.row(work, times["--leaks"].over(times["plain"]), "x a run without --leaks", at_most=1.01)
 
 
-def large_heap(bench, shape):
-    steps = [f"fill:{shape}:{OBJECTS}", "redeploy:app.jar:buried:10", "await-file:never"]
-    # The heap is touched beforehand, so that what the collection moves into it does not count as the report's.
-    heap = ["-Xms1g", "-Xmx1g", "-XX:+AlwaysPreTouch"]
-    with Launcher(BINARY, default_jdk(), bench.scratch).start("--leaks", *heap, *server_words(*steps)) as server:
-        server.wait_for_output("waiting")
-        Path(f"/proc/{server.pid}/clear_refs").write_text("5")  # starts the peak afresh
-        before, start = megabytes(server.pid, "VmRSS"), time.perf_counter()
-        server.popen.send_signal(signal.SIGQUIT)
-        server.wait_for_output("class loaders on request")
-        seconds, peak = time.perf_counter() - start, megabytes(server.pid, "VmHWM")
-        assert "error[leak-static-field]: 10 class loaders" in server.so_far().stderr
-    bench.row(f"A report, 10 million objects in a {shape}", seconds, "s", at_most=10)
-    bench.row(f"A report, 10 million objects in a {shape}", peak - before, "MB", at_most=200)
+def one_report(bench, work, jdk, shape):
+    cost = measure_report(Launcher(BINARY, jdk, bench.scratch), shape, 10_000_000)
+    bench.row(work, cost.seconds, "s", at_most=10)
+    bench.row(work, cost.megabytes, "MB", at_most=200)
 
 
 def run(bench):
     write_application(bench.scratch / "app.jar")
-    for shape in SHAPES:
-        if bench.wants(shape):
-            large_heap(bench, shape)
+    if bench.wants(work := "Twenty deployments, until it reports"):
+        until_it_reports(bench, work, ["redeploy:app.jar:none:20"], runs=31)
+    heaps = [*((default_jdk(), shape) for shape in SHAPES), (find_jdk(8), "hash-map"), (find_jdk(25), "hash-map")]
+    for jdk, shape in heaps:
+        if bench.wants(work := f"A report on 10 million objects, {shape}, JDK {jdk.release}"):
+            one_report(bench, work, jdk, shape)

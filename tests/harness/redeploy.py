@@ -1,5 +1,11 @@
 """A small server, and an application for it to deploy again and again."""
 
+import re
+import signal
+import time
+from pathlib import Path
+from typing import NamedTuple
+
 from harness.jars import write_jar
 from harness.javac import compile_fixture, compile_java
 
@@ -15,3 +21,28 @@ def write_application(path, parts=299, *extra):
     body = "".join(f"int method{i}(int x) {{ return x * {i}; }}" for i in range(10))
     source = "package app;" + "".join(f"class Part{i} {{ {body} }}" for i in range(parts))
     return write_jar(path, classes, compile_java(source), *extra)
+
+
+class ReportCost(NamedTuple):
+    seconds: float
+    megabytes: float  # the peak of resident memory, above what it was before
+
+
+def _megabytes(pid, field):
+    return int(re.search(rf"{field}:\s+(\d+)", Path(f"/proc/{pid}/status").read_text()).group(1)) / 1024
+
+
+def measure_report(jlaunch, shape, objects):
+    """Asks for a report on ten loaders of app.jar that are buried in one of the server's large structures."""
+    steps = [f"fill:{shape}:{objects}", "redeploy:app.jar:buried:10", "await-file:never"]
+    # The heap is touched beforehand, so that what the collection moves into it does not count as the report's.
+    heap = [f"-Xms{objects // 10_000}m", f"-Xmx{objects // 10_000}m", "-XX:+AlwaysPreTouch"]
+    with jlaunch.start("--leaks", *heap, *server_words(*steps)) as server:
+        server.wait_for_output("waiting")
+        Path(f"/proc/{server.pid}/clear_refs").write_text("5")  # starts the peak afresh
+        before, start = _megabytes(server.pid, "VmRSS"), time.perf_counter()
+        server.popen.send_signal(signal.SIGQUIT)
+        server.wait_for_output("class loaders on request")
+        cost = ReportCost(time.perf_counter() - start, _megabytes(server.pid, "VmHWM") - before)
+        assert "error[leak-static-field]: 10 class loaders" in server.so_far().stderr
+    return cost

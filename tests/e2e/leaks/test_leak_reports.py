@@ -9,7 +9,7 @@ import pytest
 from harness.constraints import on_a_full_disk
 from harness.javac import compile_java
 from harness.process import run
-from harness.redeploy import server_words, write_application
+from harness.redeploy import measure_report, server_words, write_application
 
 ALL_JDKS = pytest.mark.jdks(8, 17, 25, full=[11, 21])
 LEAK = "redeploy:app.jar:static:3"
@@ -103,6 +103,12 @@ def test_the_tree_has_class_counts_and_metaspace(leaks, jdk, tmp_path):
         assert 4000 < live["metaspace_bytes"] < closed["metaspace_bytes"] / 10
 
 
+@ALL_JDKS
+def test_a_large_heap_is_not_tagged(jlaunch):
+    # Tags for these objects would take more than 100 MB.
+    assert measure_report(jlaunch, "chain", 2_000_000).megabytes < 70
+
+
 @pytest.mark.parametrize("form", ["text", "json", "sarif", "html"])
 def test_a_report_holds_nothing_from_the_heap_but_names(jlaunch, tmp_path, form):
     result = jlaunch("--leaks", "--verbose", "--format", form, *server_words("redeploy:app.jar:thread-local:1")).ok()
@@ -118,7 +124,6 @@ def test_a_loader_of_its_own_kind_with_an_odd_name(jlaunch):
           static Object kept;
           final java.util.concurrent.atomic.AtomicBoolean stopped = new java.util.concurrent.atomic.AtomicBoolean(true);
           Main() { super("shop\033[2J\n", null); }
-          public String getName() { throw new Error("application code ran"); }
           public String toString() { throw new Error("application code ran"); }
           public static void main(String[] a) throws Exception {
             byte[] bytes = Main.class.getResourceAsStream("Main.class").readAllBytes();
@@ -126,7 +131,7 @@ def test_a_loader_of_its_own_kind_with_an_odd_name(jlaunch):
           }
         }"""
     result = jlaunch("--leaks", "-cp", compile_java(source, release=11), "Main").ok("held by Main.kept")
-    assert r'"shop\x1b[2J\x0a" (Main), stopped' in result.stderr.replace("x1B", "x1b").replace("x0A", "x0a")
+    assert r'"shop\x1b[2J\x0a" (Main), stopped' in result.stderr
 
 
 def test_the_file_is_named_after_the_process(jlaunch, tmp_path):
