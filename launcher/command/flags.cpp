@@ -49,7 +49,7 @@ constexpr auto kFlagSpecs = std::to_array<FlagSpec>({
 
     {"--format", kOne, {}, kLaunching | modes(kCheck, kDiff)},
     {"--strict", kNone, {}, kLaunching | modes(kCheck)},
-    {"--verbose", kNone, {}, modes(kCheck)},
+    {"--verbose", kNone, {}, kLaunching | modes(kCheck)},
     {"--accept", kNone, {}, modes(kCheck)},
     {"--link", kNone, {}, modes(kCheck)},
     {"--trace", kOne, {}, modes(kCheck)},

@@ -66,7 +66,10 @@ Words with_repeats_folded(const Words& steps) {
 
 }  // namespace
 
-std::string Hold::way() const { return fmt::format("{} {} {} {}", static_cast<int>(grip), rule->kind, holder, anchor); }
+// Where a rule names the holder, it does not matter how the path got there.
+std::string Hold::way() const {
+  return fmt::format("{} {} {} {}", static_cast<int>(grip), rule->kind, holder, rule->through.empty() ? anchor : "");
+}
 
 std::string PathReader::field_name(Node type, std::uint32_t index) {
   const auto [known, added] = field_names_.try_emplace(type);
@@ -161,7 +164,7 @@ Hold PathReader::read(const HeapPath& path) {
   }
   std::vector<Step> steps{root_step(path, hold.thread)};
   for (const Hop& hop : path.hops) {
-    if (hop.skipped > 0) steps.push_back({fmt::format("({} more)", counted(hop.skipped, "step"))});
+    if (hop.skipped > 0) steps.push_back({fmt::format("({} left out)", counted(hop.skipped, "step"))});
     steps.push_back(step_of(hop));
   }
   Step& holder = steps[find_holder(steps, path, hold)];

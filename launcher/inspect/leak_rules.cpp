@@ -1,8 +1,8 @@
 #include "leak_rules.hpp"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
+
+#include "jlaunch/base/toml.hpp"
 
 namespace jlaunch {
 namespace {
@@ -11,30 +11,19 @@ constexpr std::string_view kLeakRules =
 #include "config/leaks.toml.inc"
     ;
 
-std::string rule_text(const toml::node& table, std::string_view key) { return table.at_path(key).value_or(""); }
-
-Words rule_words(const toml::node& table, std::string_view key) {
-  Words words;
-  if (const toml::array* list = table.at_path(key).as_array()) {
-    for (const toml::node& each : *list) words.emplace_back(each.value_or(""));
-  }
-  return words;
-}
-
 }  // namespace
 
 const RootRule& LeakRules::root(std::string_view kind) const { return *std::ranges::find(roots, kind, &RootRule::kind); }
 
 LeakRules built_in_leak_rules() {
-  const toml::table file = toml::parse(kLeakRules);
-  LeakRules rules{.generators = rule_words(file, "generators"), .plumbing = rule_words(file, "plumbing")};
-  for (const toml::node& rule : *file["lifecycle"].as_array()) {
-    rules.lifecycles.push_back(
-        {rule_text(rule, "field"), rule_words(rule, "dead"), rule_words(rule, "live"), rule_text(rule, "state")});
+  const TomlTable file = TomlTable::parse(kLeakRules, {"config/leaks.toml", "leaks"});
+  LeakRules rules{.generators = file.texts("generators"), .plumbing = file.texts("plumbing")};
+  for (const TomlTable& rule : file.tables("lifecycle")) {
+    rules.lifecycles.push_back({rule.text("field"), rule.texts("dead"), rule.texts("live"), rule.text("state")});
   }
-  for (const toml::node& rule : *file["root"].as_array()) {
-    rules.roots.push_back({rule_text(rule, "kind"), rule_words(rule, "through"),
-                           rule.at_path("anywhere").value_or(false), rule_text(rule, "cause"), rule_text(rule, "fix")});
+  for (const TomlTable& rule : file.tables("root")) {
+    rules.roots.push_back(
+        {rule.text("kind"), rule.texts("through"), rule.flag("anywhere"), rule.text("cause"), rule.text("fix")});
   }
   return rules;
 }

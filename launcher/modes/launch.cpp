@@ -7,6 +7,7 @@
 #include "jlaunch/jvm/vm.hpp"
 #include "jlaunch/modes/modes.hpp"
 #include "jlaunch/report/console.hpp"
+#include "leaks.hpp"
 #include "vetting.hpp"
 
 namespace jlaunch {
@@ -73,11 +74,15 @@ int run_launch(const CommandLine& line) {
       say(Severity::kNote, fmt::format("nothing to run, and no ./{}; see `jlaunch --help`", kDefaultLockName));
       return kExitFound;
     }
+    if (line.flags.has("--leaks") && plan.vm.main.kind != MainKind::kNone) {
+      throw Error("usage", "--leaks does not go with a splash screen, which only `java` can show", "leave one out");
+    }
     hand_over(line, plan);
   }
   for (const std::string& notice : plan.command.notices) say_as_java(notice);
 
   VmHooks hooks;
+  add_leak_reports(line.flags, plan.jdk, hooks);
   if (may_vet_during_boot(plan)) {
     hooks.during_boot = [&] { vet_or_exit(plan, warn_only); };
   } else {

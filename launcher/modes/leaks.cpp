@@ -12,6 +12,7 @@
 #include "jlaunch/base/paths.hpp"
 #include "jlaunch/inspect/leaks.hpp"
 #include "jlaunch/inspect/process_id.hpp"
+#include "jlaunch/modes/modes.hpp"
 #include "jlaunch/report/console.hpp"
 #include "jlaunch/report/report.hpp"
 
@@ -26,7 +27,7 @@ void fail_exit_on_leak(int status, void* /*unused*/) {
   if (status != 0 || !leak_check_failed) return;
   say(Severity::kError, "exiting with status 1, since --strict was given and the leak report is not clean");
   std::fflush(nullptr);
-  _exit(1);
+  _exit(kExitFound);
 }
 
 std::string_view occasion_text(LeakOccasion occasion) {
@@ -85,7 +86,7 @@ class LeakPrinter {
  private:
   void print(const Report& report) {
     const bool colour = file_.empty() && wants_colour(STDERR_FILENO);
-    const std::string text = render_report(report, format_, {.colour = colour, .verbose = verbose_});
+    const std::string text = render_report(report, format_, {.colour = colour, .verbose = verbose_, .step_per_line = true});
     if (file_.empty()) {
       write_all(STDERR_FILENO, text);
       return;
@@ -110,8 +111,14 @@ class LeakPrinter {
 
 void add_leak_reports(const Flags& flags, const Jdk& jdk, VmHooks& hooks) {
   if (!flags.has("--leaks")) return;
-  hooks.before_main.emplace_back(
-      [jdk, printer = LeakPrinter(flags)](JavaVM* vm, JNIEnv* env) { watch_for_leaks(vm, env, jdk, printer); });
+  hooks.before_main.emplace_back([jdk, printer = LeakPrinter(flags)](JavaVM* vm, JNIEnv* env) {
+    try {
+      watch_for_leaks(vm, env, jdk, printer);
+    } catch (const Error& error) {
+      say_findings(error.findings());
+      _exit(kExitRefused);
+    }
+  });
   if (flags.has("--strict")) on_exit(&fail_exit_on_leak, nullptr);
 }
 

@@ -19,7 +19,8 @@ std::string render_finding(const Finding& finding, const TextStyle& style) {
     if (!value.empty()) text += fmt::format("  {:<9} {}\n", label, printable(value));
   };
   line("used by", finding.used_by);
-  line("reached", join(finding.reached, " -> "));
+  const Words reached = style.step_per_line ? finding.reached : Words{join(finding.reached, " -> ")};
+  for (std::size_t at = 0; at < reached.size(); ++at) line(at == 0 ? "reached" : "", (at == 0 ? "" : "-> ") + reached[at]);
   line("when", finding.when);
   line("cause", finding.cause);
   const std::size_t total = finding.details.size();

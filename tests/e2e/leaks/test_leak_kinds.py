@@ -173,7 +173,7 @@ def test_a_leak_deep_inside_a_large_structure(leaks, small_app, shape, holder):
     if shape == "chain":
         # 450,002 hops: the static field, 450,000 links, and the value.
         link = "server.Ballast$Link.next (63 times)"
-        assert reached[:4] == ["static server.Ballast.chain", link, "(449874 steps more)", link]
+        assert reached[:4] == ["static server.Ballast.chain", link, "(449874 steps left out)", link]
 
 
 @pytest.mark.jdks(17, 25)

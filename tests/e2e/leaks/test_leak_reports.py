@@ -147,6 +147,7 @@ def test_the_file_is_named_after_the_process(jlaunch, tmp_path):
         (["--leaks=app.jar/leaks.txt"], "app.jar/leaks.txt"),
         (["--leaks=."], "not a regular file"),
         (["--leaks", "--format=xml"], "xml"),
+        (["--leaks", "-splash:logo.png"], "splash screen"),
     ],
 )
 def test_a_report_that_could_not_be_written_is_refused_at_once(jlaunch, flags, message):
