@@ -47,6 +47,10 @@ bool glob_matches(std::string_view pattern, std::string_view path) {
          parts_match(split_any(pattern, "/"), split_any(path, "/"));
 }
 
+bool matches_any_pattern(const std::string& text, std::span<const char* const> patterns) {
+  return std::ranges::any_of(patterns, [&](const char* pattern) { return fnmatch(pattern, text.c_str(), 0) == 0; });
+}
+
 Words expand_glob(std::string_view pattern) {
   Words found;
   expand_parts("/", split_any(pattern, "/"), found);

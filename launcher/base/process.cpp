@@ -46,6 +46,16 @@ Pipe make_pipe(const std::string& program) {
   return {.reading = Descriptor(ends[0]), .writing = Descriptor(ends[1])};
 }
 
+// Nothing may unwind into the parent's frames.
+[[noreturn]] void run_body(const std::function<int()>& body) {
+  try {
+    _exit(body());
+  } catch (const std::exception& error) {
+    write_all(STDERR_FILENO, fmt::format("{}\n", error.what()));
+  }
+  _exit(127);
+}
+
 // Runs between fork and exec, so it must not allocate. posix_spawn cannot set a directory on glibc 2.17.
 [[noreturn]] void become_child(const ProcessSpec& spec, char* const* argv, char* const* variables, int output,
                                int failure) {
@@ -54,6 +64,11 @@ Pipe make_pipe(const std::string& program) {
     dup2(open("/dev/null", O_RDONLY | O_CLOEXEC), STDIN_FILENO);
     dup2(output, STDOUT_FILENO);
     dup2(output, STDERR_FILENO);
+  }
+  if (spec.body) {
+    close(failure);
+    close(output);
+    run_body(spec.body);
   }
   if (spec.directory.empty() || chdir(spec.directory.c_str()) == 0) execvpe(argv[0], argv, variables);
   const int error_number = errno;

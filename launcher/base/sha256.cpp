@@ -32,15 +32,19 @@ std::string sha256_of(std::string_view bytes) {
 }
 
 std::string sha256_of_file(const std::string& path) {
+  const InputFile file(path);
+  return sha256_of_range(file, 0, file.size());
+}
+
+std::string sha256_of_range(const InputFile& file, std::uint64_t start, std::uint64_t size) {
   // Small enough to stay in the CPU's cache between reading and hashing.
   constexpr std::uint64_t kChunk = std::uint64_t{96} << 10U;
-  const InputFile file(path);
-  std::vector<char> buffer(std::min(kChunk, file.size()));
+  std::vector<char> buffer(std::min(kChunk, size));
   SHA256_CTX context;
   SHA256_Init(&context);
-  for (std::uint64_t offset = 0; offset < file.size(); offset += kChunk) {
-    const std::size_t length = std::min(kChunk, file.size() - offset);
-    file.read(offset, buffer.data(), length);
+  for (std::uint64_t offset = 0; offset < size; offset += kChunk) {
+    const std::size_t length = std::min(kChunk, size - offset);
+    file.read(start + offset, buffer.data(), length);
     SHA256_Update(&context, buffer.data(), length);
   }
   return finish_digest(context);

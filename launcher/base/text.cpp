@@ -139,6 +139,14 @@ std::optional<std::int64_t> parse_integer(std::string_view text) {
   return value;
 }
 
+std::optional<std::size_t> parse_size(std::string_view text) {
+  const std::size_t unit = text.empty() ? std::string_view::npos : std::string_view("kKmMgGtT").find(text.back());
+  if (unit != std::string_view::npos) text.remove_suffix(1);
+  const auto number = parse_integer(text);
+  if (!number || *number < 0) return std::nullopt;
+  return static_cast<std::size_t>(*number) << (unit == std::string_view::npos ? 0 : 10 * ((unit / 2) + 1));
+}
+
 bool is_ascii(std::string_view text) {
   unsigned bits = 0;
   for (const char letter : text) bits |= static_cast<unsigned char>(letter);

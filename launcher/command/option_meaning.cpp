@@ -1,9 +1,8 @@
-#include <fnmatch.h>
-
 #include <algorithm>
 #include <array>
 #include <utility>
 
+#include "jlaunch/base/glob.hpp"
 #include "jlaunch/base/paths.hpp"
 #include "jlaunch/command/options.hpp"
 
@@ -16,11 +15,6 @@ std::optional<std::string> vm_flag_name(std::string_view option) {
   if (!flag) return std::nullopt;
   if (flag->starts_with('+') || flag->starts_with('-')) flag->remove_prefix(1);
   return std::string(flag->substr(0, flag->find_first_of("=:")));
-}
-
-template <std::size_t Count>
-bool matches_any(const std::array<const char*, Count>& patterns, const std::string& text) {
-  return std::ranges::any_of(patterns, [&](const char* pattern) { return fnmatch(pattern, text.c_str(), 0) == 0; });
 }
 
 }  // namespace
@@ -39,7 +33,7 @@ std::string option_key(std::string_view option) {
       {"--module-path=", "--module-path"},
       {"--upgrade-module-path=", "--upgrade-module-path"},
   });
-  if (matches_any(kCollectors, std::string(option))) return "the collector";
+  if (matches_any_pattern(std::string(option), kCollectors)) return "the collector";
   if (auto flag = vm_flag_name(option)) return std::move(*flag);
   for (const auto& [prefix, key] : kShorthands) {
     if (option.starts_with(prefix)) return std::string(key);
@@ -87,9 +81,9 @@ bool is_inert_during_boot(std::string_view option) {
   constexpr auto kJdkProperties = std::to_array({"-Djava.*", "-Djavax.*", "-Djdk.*", "-Dsun.*", "-Dcom.sun.*", "-Djvmci.*",
                                                  "-Dgraal.*", "-D*.encoding=*"});
   const std::string text(option);
-  if (matches_any(kOptions, text)) return true;
-  if (const auto flag = vm_flag_name(option)) return matches_any(kFlags, *flag);
-  return option.starts_with("-D") && !matches_any(kJdkProperties, text);
+  if (matches_any_pattern(text, kOptions)) return true;
+  if (const auto flag = vm_flag_name(option)) return matches_any_pattern(*flag, kFlags);
+  return option.starts_with("-D") && !matches_any_pattern(text, kJdkProperties);
 }
 
 }  // namespace jlaunch

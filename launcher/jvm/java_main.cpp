@@ -19,14 +19,6 @@ Words main_arguments(const VmLaunch& launch) {
   return arguments;
 }
 
-std::optional<std::size_t> parse_size(std::string_view text) {
-  const std::size_t unit = text.empty() ? std::string_view::npos : std::string_view("kKmMgGtT").find(text.back());
-  if (unit != std::string_view::npos) text.remove_suffix(1);
-  const auto number = parse_integer(text);
-  if (!number || *number < 0) return std::nullopt;
-  return static_cast<std::size_t>(*number) << (unit == std::string_view::npos ? 0 : 10 * ((unit / 2) + 1));
-}
-
 }  // namespace
 
 std::size_t size_option(const Words& options, std::string_view prefix) {

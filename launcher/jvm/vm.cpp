@@ -92,6 +92,7 @@ class MainThread {
         stack_size_(main_stack_size(libjvm_, launch.options)) {}
 
   int run_beside_checks() {
+    for (const auto& hook : hooks_.before_boot) hook();
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     if (stack_size_ > 0) pthread_attr_setstacksize(&attributes, stack_size_);

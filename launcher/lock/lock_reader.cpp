@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <utility>
 
 #include "jlaunch/base/error.hpp"
@@ -65,13 +66,44 @@ Words read_wildcards(const TomlTable& table) {
   return wildcards;
 }
 
+ArchiveKind read_archive_kind(const TomlTable& table) {
+  for (const auto kind : {ArchiveKind::kNone, ArchiveKind::kStatic, ArchiveKind::kDynamic, ArchiveKind::kAot}) {
+    if (table.required_text("kind") == archive_kind_name(kind)) return kind;
+  }
+  table.fail("kind", "the archive's `kind` must be none, static, dynamic or aot");
+}
+
+std::optional<LockedArchive> read_archive(const TomlTable& lock) {
+  const auto table = lock.table("archive");
+  if (!table) return std::nullopt;
+  table->allow_only({"kind", "release", "phase_milliseconds", "path", "pieces_sha256", "size", "entries_sha256",
+                     "class_path_sha256", "jdk_sha256", "folder", "options", "mtimes"});
+  LockedArchive archive{.kind = read_archive_kind(*table),
+                        .release = read_release(*table).value_or(0),
+                        .phase_milliseconds = std::min<std::uint64_t>(table->number("phase_milliseconds").value_or(0), UINT32_MAX),
+                        .path = table->text("path"),
+                        .pieces_sha256 = read_sha256(*table, "pieces_sha256"),
+                        .size = table->number("size").value_or(0),
+                        .entries_sha256 = read_sha256(*table, "entries_sha256"),
+                        .class_path_sha256 = read_sha256(*table, "class_path_sha256"),
+                        .jdk_sha256 = read_sha256(*table, "jdk_sha256"),
+                        .folder = table->text("folder"),
+                        .options = table->texts("options")};
+  for (const std::string& word : split_any(table->text("mtimes"))) {
+    const auto time = parse_integer(word);
+    if (!time) table->fail("mtimes", "`mtimes` must be whole numbers, with spaces between them");
+    archive.mtimes.push_back(*time);
+  }
+  return archive;
+}
+
 }  // namespace
 
 Lock parse_lock(std::string_view text, const std::string& path) {
   const TomlTable table = TomlTable::parse(text, {.path = path, .error_kind = "bad-lock", .fix = std::string(kRelock)});
   require_known_version(table);
   table.allow_only({"version", "release", "main", "jar", "module", "jvm_options", "arguments", "options_from_env",
-                    "wildcards", "verify", "mutable", "entry", "file", "conflict", "allow_agents", "accept"});
+                    "wildcards", "verify", "mutable", "entry", "file", "conflict", "allow_agents", "accept", "archive"});
   Lock lock{.release = read_release(table).value_or(0),
             .main = table.text("main"),
             .jar = table.text("jar"),
@@ -86,7 +118,8 @@ Lock parse_lock(std::string_view text, const std::string& path) {
             .accept = read_acceptances(table),
             .entries = read_locked_files(table, "entry"),
             .files = read_locked_files(table, "file"),
-            .conflicts = read_conflicts(table)};
+            .conflicts = read_conflicts(table),
+            .archive = read_archive(table)};
   if (lock.release == 0) table.fail("release", "`release` is missing");
   if (lock.entries.empty() && lock.module.empty()) table.fail("entry", "there is no [[entry]]: the lock may be cut short");
   return lock;

@@ -1,4 +1,5 @@
 // Written line by line, since toml++ would sort the keys and lay lists out by width, which makes for poor diffs.
+#include <array>
 #include <utility>
 
 #include "jlaunch/base/toml.hpp"
@@ -45,7 +46,31 @@ void write_locked_file(LockText& out, std::string_view table, const LockedFile& 
   out.flag("multi_release", file.multi_release);
 }
 
+void write_archive(LockText& out, const LockedArchive& archive) {
+  out.line("\n[archive]");
+  out.text("kind", std::string(archive_kind_name(archive.kind)));
+  out.number("release", static_cast<std::uint64_t>(archive.release));
+  out.number("phase_milliseconds", archive.phase_milliseconds);
+  if (archive.kind == ArchiveKind::kNone) return;
+  out.text("path", archive.path);
+  out.text("pieces_sha256", archive.pieces_sha256);
+  out.number("size", archive.size);
+  out.text("entries_sha256", archive.entries_sha256);
+  out.text("class_path_sha256", archive.class_path_sha256);
+  out.text("jdk_sha256", archive.jdk_sha256);
+  out.text("folder", archive.folder);
+  out.texts("options", archive.options);
+  Words times;
+  for (const std::int64_t time : archive.mtimes) times.push_back(std::to_string(time));
+  out.text("mtimes", join(times, " "));
+}
+
 }  // namespace
+
+std::string_view archive_kind_name(ArchiveKind kind) {
+  constexpr auto kNames = std::to_array<std::string_view>({"none", "static", "dynamic", "aot"});
+  return kNames.at(static_cast<std::size_t>(kind));
+}
 
 std::string format_lock(const Lock& lock) {
   LockText out;
@@ -80,6 +105,7 @@ std::string format_lock(const Lock& lock) {
     out.text("symbol", acceptance.symbol);
     out.text("reason", acceptance.reason);
   }
+  if (lock.archive) write_archive(out, *lock.archive);
   return std::move(out).take();
 }
 

@@ -1,6 +1,7 @@
 // Shell patterns for paths. `*` also matches a leading dot, and a `**` part stands for any number of folders.
 #pragma once
 
+#include <span>
 #include <string>
 #include <string_view>
 
@@ -9,6 +10,11 @@
 namespace jlaunch {
 
 bool glob_matches(std::string_view pattern, std::string_view path);
+// For text that is not a path, so `*` matches slashes too.
+bool matches_any_pattern(const std::string& text, std::span<const char* const> patterns);
+inline bool matches_any_pattern(const std::string& text, std::initializer_list<const char*> patterns) {
+  return matches_any_pattern(text, std::span(patterns));
+}
 // The existing paths that match an absolute pattern, sorted by bytes.
 Words expand_glob(std::string_view pattern);
 // A pattern that matches only `path`.

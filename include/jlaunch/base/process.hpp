@@ -19,6 +19,8 @@ struct ProcessSpec {
   Words environment;      // changes to ours: "NAME=value" sets, a bare "NAME" removes
   std::string directory;  // empty for ours
   bool capture = true;    // standard output and error go to one pipe, and standard input is empty
+  // Runs in the child in place of the command, which then only names it. This process must have no other thread.
+  std::function<int()> body;
 };
 
 class ChildProcess {

@@ -31,6 +31,8 @@ std::string replace_all(std::string_view text, std::string_view from, std::strin
 std::string to_lower(std::string_view text);
 bool equals_ignoring_case(std::string_view left, std::string_view right);
 std::optional<std::int64_t> parse_integer(std::string_view text);
+// Bytes, as the JVM's options spell them: "512m".
+std::optional<std::size_t> parse_size(std::string_view text);
 
 bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);

@@ -15,6 +15,8 @@ namespace jlaunch {
 
 // Lets higher parts work beside the JVM.
 struct VmHooks {
+  // Run once libjvm is loaded, before the VM is created.
+  std::vector<std::function<void()>> before_boot;
   // Runs on the first thread while the VM boots on another. No application class loads until it has returned.
   // It must not throw, since the VM cannot be unwound: to refuse, it ends the process with _exit.
   std::function<void()> during_boot;

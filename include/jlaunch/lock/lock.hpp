@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -36,6 +37,29 @@ struct LockedConflict {
   bool operator==(const LockedConflict&) const = default;
 };
 
+enum class ArchiveKind : std::uint8_t { kNone, kStatic, kDynamic, kAot };
+
+std::string_view archive_kind_name(ArchiveKind kind);
+
+// What `--train` adds. With kind kNone it has only the release and the phase.
+struct LockedArchive {
+  ArchiveKind kind = ArchiveKind::kNone;
+  int release = 0;
+  std::uint64_t phase_milliseconds = 0;  // the start-up phase's bound in CPU time; 0 for no phase
+  std::string path;
+  std::string pieces_sha256;
+  std::uint64_t size = 0;
+  // What it was made from.
+  std::string entries_sha256;
+  std::string class_path_sha256;
+  std::string jdk_sha256;
+  std::string folder;
+  Words options;
+  std::vector<std::int64_t> mtimes;
+
+  bool operator==(const LockedArchive&) const = default;
+};
+
 struct Lock {
   int release = 0;
   std::string main;    // the class, also where `jar` or `module` says how it starts
@@ -52,6 +76,7 @@ struct Lock {
   std::vector<LockedFile> entries;  // the class path, in search order
   std::vector<LockedFile> files;    // all else that supplies code
   std::vector<LockedConflict> conflicts;
+  std::optional<LockedArchive> archive;
 
   bool operator==(const Lock&) const = default;
 };

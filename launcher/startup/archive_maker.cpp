@@ -1,0 +1,190 @@
+#include "archive_maker.hpp"
+
+#include <unistd.h>
+
+#include <algorithm>
+#include <cstdlib>
+#include <utility>
+
+#include "archive_options.hpp"
+#include "fingerprints.hpp"
+#include "jlaunch/base/paths.hpp"
+#include "jlaunch/classpath/source.hpp"
+#include "jlaunch/jvm/vm.hpp"
+#include "trial.hpp"
+
+namespace jlaunch {
+namespace {
+
+// The class path as far as an archive can serve it: the JVM archives nothing from a directory or from behind one.
+struct ServedPath {
+  Words jars;
+  std::string directory;  // the first
+};
+
+ServedPath served_path(const LockFile& file) {
+  ServedPath served;
+  for (const LockedFile& entry : file.lock.entries) {
+    if (entry.kind == FileKind::kDirectory || entry.is_mutable) {
+      if (!entry.via.empty() && !served.jars.empty()) served.jars.pop_back();
+      served.directory = entry.path;
+      break;
+    }
+    if (entry.via.empty() && entry.kind == FileKind::kRegular) served.jars.push_back(file.place.resolve(entry.path));
+  }
+  return served;
+}
+
+// What a static archive holds.
+enum class Contents : std::uint8_t {
+  kAll,
+  kClassPath,  // no classes of the application's own loaders, whose sources and parents the dump may not find
+  kJdk,
+};
+
+class ArchiveMaker {
+ public:
+  ArchiveMaker(const Training& training, const std::string& path)
+      : training_(training),
+        release_(training.jdk.release),
+        options_(effective_options(options_from(training.launch.options, ""))),
+        served_(served_path(training.file)),
+        path_(path),
+        class_list_(path + ".classes") {}
+
+  ArchiveKind make() {
+    if (const auto obstacle = archive_obstacle(options_, ArchiveKind::kStatic, release_)) {
+      training_.report(fmt::format("there will be no archive: {}", *obstacle));
+      record({});
+      return ArchiveKind::kNone;
+    }
+    if (!served_.directory.empty()) {
+      training_.report(fmt::format("{} is a directory, so the archive can serve only the JDK and {} before it; "
+                                   "`jlaunch --lock --stage DIR --pack` turns directories into jars",
+                                   served_.directory, counted(served_.jars.size(), "jar")));
+    }
+    const ArchiveKind best = best_kind();
+    if (best == ArchiveKind::kAot && make_aot()) return best;
+    if (best == ArchiveKind::kDynamic && make_dynamic()) return best;
+    if (best != ArchiveKind::kStatic) training_.report(fmt::format("{}; trying a static archive", last_.failure));
+    make_static();
+    return ArchiveKind::kStatic;
+  }
+
+ private:
+  // Only a static archive is dumped apart from the run, so it alone is safe from what an agent changes.
+  [[nodiscard]] ArchiveKind best_kind() const {
+    if (!served_.directory.empty() || runs_agent()) return ArchiveKind::kStatic;
+    if (release_ >= 25) {
+      const bool fits = training_.file.lock.allow_agents.empty() && !archive_obstacle(options_, ArchiveKind::kAot, release_);
+      return fits ? ArchiveKind::kAot : ArchiveKind::kStatic;
+    }
+    return release_ >= 13 && file_exists(base_archive(training_.jdk)) ? ArchiveKind::kDynamic : ArchiveKind::kStatic;
+  }
+
+  [[nodiscard]] bool runs_agent() const {
+    const MainTarget& main = training_.launch.main;
+    if (main.kind == MainKind::kJar && Source::open(main.name, release_)->manifest().value("Launcher-Agent-Class")) {
+      return true;
+    }
+    return std::ranges::any_of(options_, [](const Option& option) { return option_key(option.text).starts_with("agent "); });
+  }
+
+  bool make_aot() {
+    const std::string configuration = "-XX:AOTConfiguration=" + path_ + ".recording";
+    record({"-XX:AOTMode=record", configuration});
+    // No machine code, since the next host may have another CPU. Later releases may drop some of these flags.
+    return dump(ArchiveKind::kAot, Contents::kAll,
+                {"-XX:AOTMode=create", configuration, "-XX:AOTCache=" + path_, "-XX:+IgnoreUnrecognizedVMOptions",
+                 "-XX:-AOTAdapterCaching", "-XX:-AOTStubCaching", "-XX:-AOTCodeCaching"}) &&
+           is_accepted(ArchiveKind::kAot);
+  }
+
+  bool make_dynamic() {
+    record({"-XX:ArchiveClassesAtExit=" + path_, "-XX:DumpLoadedClassList=" + class_list_});
+    return is_accepted(ArchiveKind::kDynamic);
+  }
+
+  void make_static() {
+    if (!file_exists(class_list_)) record({"-XX:DumpLoadedClassList=" + class_list_});
+    // G1 is the collector under which the JVM archives objects too.
+    const Words words = {"-Xshare:dump", "-XX:+UseG1GC", "-XX:SharedClassListFile=" + class_list_,
+                         "-XX:SharedArchiveFile=" + path_};
+    for (const Contents contents : {Contents::kAll, Contents::kClassPath, Contents::kJdk}) {
+      if (contents == Contents::kAll && !served_.directory.empty()) continue;
+      if (contents == Contents::kClassPath) forget_other_loaders();
+      if (contents == Contents::kJdk) training_.report(fmt::format("{}; trying the JDK's classes alone", last_.failure));
+      if (dump(ArchiveKind::kStatic, contents, words) && is_accepted(ArchiveKind::kStatic)) return;
+    }
+    fail_training(training_, "cannot make an archive", last_, "see the JVM's words; the lock's folder needs room for a few hundred MB");
+  }
+
+  void forget_other_loaders() const {
+    if (!file_exists(class_list_)) return;
+    Words lines = split(read_file(class_list_, 256 * limits::kMebibyte), '\n');
+    std::erase_if(lines, [](const std::string& line) { return contains(line, " source: "); });
+    write_atomically(class_list_, join(lines, "\n"));
+  }
+
+  void record(const Words& words) {
+    training_.report("running the application");
+    VmLaunch launch = training_.launch;
+    append(launch.options, words);
+    const Trial trial = run_trial([&] { return run_vm(training_.jdk, launch, {}); }, training_.stop);
+    if (trial.failure.empty()) return;
+    fail_training(training_, "the application failed", trial,
+                  "give it arguments after -- with which it succeeds; a server needs --until-port, --until-line, "
+                  "--until-command or --until-seconds");
+  }
+
+  bool dump(ArchiveKind kind, Contents contents, const Words& words) {
+    training_.report("making the archive");
+    unlink(path_.c_str());
+    Words all = words;
+    all.push_back("-Djava.class.path=" + (contents == Contents::kJdk ? "" : join(served_.jars, ":")));
+    return boot(kind, all, "the JVM could not dump it");
+  }
+
+  // The JVM has the last word, so it is asked now rather than in production.
+  bool is_accepted(ArchiveKind kind) {
+    Words words = kind == ArchiveKind::kAot ? Words{"-XX:AOTMode=on", "-XX:AOTCache=" + path_}
+                                            : Words{"-Xshare:on", "-XX:SharedArchiveFile=" + path_};
+    words.push_back("-Djava.class.path=" + property_value(options_, "java.class.path").value_or(""));
+    return boot(kind, words, "the JVM turned the archive down") && file_exists(path_);
+  }
+
+  // A JVM that runs no application and no agent.
+  bool boot(ArchiveKind kind, const Words& words, std::string_view failure) {
+    VmLaunch launch{.options = {"-XX:+UnlockDiagnosticVMOptions", "-XX:+UnlockExperimentalVMOptions"},
+                    .actions = {.exit_after_version = true}};
+    append(launch.options, options_that_matter(options_, kind));
+    append(launch.options, words);
+    const MainTarget& main = training_.launch.main;
+    if (main.kind == MainKind::kModule) launch.options.push_back("-Djdk.module.main=" + split(main.name, '/')[0]);
+    const auto body = [&] {
+      unsetenv("JAVA_TOOL_OPTIONS");
+      unsetenv("_JAVA_OPTIONS");
+      return run_vm(training_.jdk, launch, {});
+    };
+    last_ = run_trial(body, {});
+    if (last_.failure.empty()) return true;
+    last_.failure = fmt::format("{} ({})", failure, last_.failure);
+    return false;
+  }
+
+  const Training& training_;
+  int release_;
+  Options options_;
+  ServedPath served_;
+  std::string path_;
+  std::string class_list_;
+  Trial last_;
+};
+
+}  // namespace
+
+ArchiveKind make_archive(const Training& training, const std::string& path) {
+  return ArchiveMaker(training, path).make();
+}
+
+}  // namespace jlaunch
