@@ -1,27 +1,66 @@
 #include "jlaunch/analysis/conflicts.hpp"
 
-#include <map>
-
-#include "jlaunch/classpath/name_index.hpp"
+#include "copies.hpp"
+#include "names.hpp"
+#include "symptom_findings.hpp"
 
 namespace jlaunch {
+namespace {
+
+std::vector<Overlap> overlaps_of(const std::vector<HiddenCopy>& copies) {
+  std::map<Swap, std::size_t> counts;
+  for (const HiddenCopy& copy : copies) ++counts[{copy.winner, copy.loser}];
+  std::vector<Overlap> overlaps;
+  for (const auto& [swap, classes] : counts) overlaps.push_back({swap.winner, swap.loser, classes});
+  return overlaps;
+}
+
+// Copies with one API can still break: the winner may be a stub, too new, sealed or signed apart, or lack a companion.
+bool winners_are_sound(const Catalog& catalog, const std::vector<HiddenCopy>& copies) {
+  Loader loader(catalog, given_ranks(catalog.path()), 4 * copies.size());
+  PackageRules packages(catalog.path());
+  for (const HiddenCopy& copy : copies) {
+    const Class& type = loader.load(copy.name);
+    if (type.fault || packages.restricts(copy.winner, type) || packages.restricts(copy.loser, type)) return false;
+    for (std::size_t index = 1; type.file != nullptr && index < type.file->constant_count(); ++index) {
+      if (type.file->kind(index) != Constant::kClass) continue;
+      const std::string_view name = type.file->class_name(index);
+      if (!name.starts_with('[') && !catalog.has(name)) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
 
 ConflictVerdict judge_conflicts(const Application& application, Unsettled unsettled) {
   const ClassPath& path = application.class_path;
-  const NameIndex index(path, Directories::kProbed);
-  std::map<std::pair<std::size_t, std::size_t>, std::size_t> counts;
-  for (const std::string_view name : index.repeated_names()) {
-    if (!name.ends_with(".class") || name.ends_with("-info.class") || name.starts_with("META-INF/")) continue;
-    const std::vector<Copy> copies = index.copies(name);
-    const std::string& wildcard = path.wildcard(copies[0].entry);
-    for (std::size_t i = 1; i < copies.size(); ++i) {
-      const bool open =
-          unsettled == Unsettled::kEverything || (!wildcard.empty() && wildcard == path.wildcard(copies[i].entry));
-      if (open && !same_content(path, copies[0], copies[i])) ++counts[{copies[0].entry, copies[i].entry}];
-    }
+  const auto may_swap = [&](const Swap& swap) { return is_unsettled(path, unsettled, swap); };
+  const NameIndex index(path, unsettled == Unsettled::kEverything ? Directories::kWalked : Directories::kProbed);
+  std::vector<HiddenCopy> copies = hidden_copies(path, index);
+  std::erase_if(copies, [&](const HiddenCopy& copy) { return !copy.differs || !may_swap({copy.winner, copy.loser}); });
+  if (copies.empty()) return {};
+  const Rules rules = built_in_rules();
+  std::erase_if(copies, [&](const HiddenCopy& copy) { return contains(rules.placeholders, copy.name); });
+  if (copies.empty()) return {};
+
+  ConflictVerdict verdict{.overlaps = overlaps_of(copies)};
+  const Catalog catalog(application, index, rules);
+  const Difference widest = std::ranges::max(compare_copies(catalog, copies));
+  const bool sound = winners_are_sound(catalog, copies);
+  if (widest == Difference::kCode && sound) return verdict;
+
+  // The verifier looks only at how classes are related, and at whether they load.
+  const ExaminationPlan plan{.scope = {.guarded = false, .verify = widest == Difference::kHierarchy || !sound}, .may_swap = may_swap};
+  const Examination examination(catalog, given_ranks(path), plan);
+  const std::vector<const Symptom*> broken = broken_links(examination);
+  if (broken.empty()) return verdict;
+  const std::optional<Solution> solution = solve_order(examination, plan);
+  verdict.broken_links = findings_for(examination, broken, solution);
+  if (solution) {
+    verdict.working_order = solution->order;
+    verdict.moves = solution->moves;
   }
-  ConflictVerdict verdict;
-  for (const auto& [pair, classes] : counts) verdict.overlaps.push_back({pair.first, pair.second, classes});
   return verdict;
 }
 

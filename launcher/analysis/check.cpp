@@ -1,0 +1,114 @@
+#include "jlaunch/analysis/check.hpp"
+
+#include "advisories.hpp"
+#include "jlaunch/base/error.hpp"
+#include "jlaunch/classpath/class_files.hpp"
+#include "names.hpp"
+#include "symptom_findings.hpp"
+#include "unpacking.hpp"
+
+namespace jlaunch {
+namespace {
+
+// Applies the acceptances, and remembers which of them were of use.
+class Acceptances {
+ public:
+  explicit Acceptances(const std::vector<Acceptance>& accepted) : accepted_(accepted), used_(accepted.size()) {}
+
+  void apply(Finding& finding) {
+    if (finding.severity == Severity::kNote) return;
+    const Acceptance* first = match(finding.kind, finding.symbol);
+    bool all = first != nullptr;
+    for (const std::string& symbol : finding.other_symbols) all &= match(finding.kind, symbol) != nullptr;
+    if (!all) return;
+    finding.severity = Severity::kNote;
+    finding.when = "accepted: " + first->reason;
+  }
+
+  [[nodiscard]] Findings stale() const {
+    Findings findings;
+    for (std::size_t at = 0; at < accepted_.size(); ++at) {
+      if (used_[at]) continue;
+      findings.push_back({.severity = Severity::kWarning,
+                          .kind = "stale-acceptance",
+                          .message = fmt::format("the acceptance of {} {} matches nothing", accepted_[at].kind, accepted_[at].symbol),
+                          .symbol = accepted_[at].symbol,
+                          .fix = "remove it from jlaunch.toml"});
+    }
+    return findings;
+  }
+
+ private:
+  const Acceptance* match(const std::string& kind, const std::string& symbol) {
+    const Finding finding{.kind = kind, .symbol = symbol};
+    const Acceptance* first = nullptr;
+    for (std::size_t at = accepted_.size(); at-- > 0;) {
+      if (!accepts(accepted_[at], finding)) continue;
+      used_[at] = true;
+      first = &accepted_[at];
+    }
+    return first;
+  }
+
+  const std::vector<Acceptance>& accepted_;
+  std::vector<bool> used_;
+};
+
+// Accepted symptoms are kept apart, so that a new one of the same cause leads a finding of its own.
+Findings symptom_findings(const Examination& examination, const ExaminationPlan& plan) {
+  const Application& application = examination.loader().catalog().application();
+  const auto solution = broken_links(examination).empty() ? std::nullopt : solve_order(examination, plan);
+  std::map<std::optional<std::string>, std::vector<const Symptom*>> by_reason;
+  for (const Symptom& symptom : examination.symptoms()) {
+    const Acceptance* acceptance = symptom.severity == Severity::kNote ? nullptr : acceptance_of(application, symptom);
+    by_reason[acceptance != nullptr ? std::optional(acceptance->reason) : std::nullopt].push_back(&symptom);
+  }
+  Findings findings;
+  for (const auto& [reason, symptoms] : by_reason) append(findings, findings_for(examination, symptoms, solution));
+  return findings;
+}
+
+void count_reached(const Walk& walk, const CheckOptions& options, CheckResult& result) {
+  for (const Step& step : walk.visits()) {
+    if (step.action == Action::kCall) ++result.reached_methods;
+    if (step.action == Action::kLoad) ++result.reached_classes;
+    if (step.action != Action::kInitialise || !options.list_reachable || step.type->entry == kNoEntry) continue;
+    result.reachable.push_back({dotted(step.type->name), step.type->entry, step.reach.caught != 0 || step.reach.doubt > 0});
+  }
+  std::ranges::sort(result.reachable, {}, &ReachableClass::name);
+}
+
+}  // namespace
+
+CheckResult check_application(const Application& application, const CheckOptions& options, const Progress& progress) {
+  if (!application.jdk) throw Error("jdk", "--check needs the JDK that will run the application", "set JAVA_HOME");
+  Unpacked unpacked = unpack(application);
+  const ClassPath& path = unpacked.application.class_path;
+  const NameIndex index(path, Directories::kWalked);
+  const Rules rules = built_in_rules();
+  const Catalog catalog(unpacked.application, index, rules);
+  const ExaminationPlan plan{.loaded = options.extra_roots,
+                             .unreached_bytes = options.everything ? SIZE_MAX : kUnreachedBytes,
+                             .in_container = unpacked.in_container,
+                             .may_swap = [&](const Swap& swap) { return is_unsettled(path, Unsettled::kEverything, swap); },
+                             .progress = progress};
+  const Examination examination(catalog, given_ranks(path), plan);
+  Advisories copies = advise_on_copies(catalog);
+
+  CheckResult result{.findings = examination.root_findings(),
+                     .class_path = path,
+                     .main_class = unpacked.application.main_class,
+                     .hidden = std::move(copies.hidden)};
+  append(result.findings, symptom_findings(examination, plan));
+  append(result.findings, std::move(copies.findings));
+  append(result.findings, advise_on_contents(catalog, examination.walk()));
+  Acceptances acceptances(application.accepted);
+  for (Finding& finding : result.findings) acceptances.apply(finding);
+  append(result.findings, acceptances.stale());
+  std::ranges::stable_sort(result.findings, {}, &Finding::severity);
+  for (const ClassPathEntry& entry : path.entries) result.classes += class_count(*entry.source);
+  count_reached(examination.walk(), options, result);
+  return result;
+}
+
+}  // namespace jlaunch

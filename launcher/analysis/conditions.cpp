@@ -1,0 +1,156 @@
+#include "conditions.hpp"
+
+#include "names.hpp"
+#include "probes.hpp"
+
+namespace jlaunch {
+
+void Conditions::weigh(Class& owner, const Code& code, bool own) {
+  owner_ = &owner;
+  code_ = &code;
+  reaches_.assign(code.instructions.size(), {});
+  if (code.jumps.empty() && code.handlers.empty()) return;
+  cuts_.assign(reaches_.size(), 0);
+  weigh_branches(own);
+  weigh_handlers(own);
+  weigh_probes();
+}
+
+// Compilers lay code out in order, so what a branch may jump over is conditional, as is all after an early return.
+// A branch that only throws leaves the rest certain.
+void Conditions::weigh_branches(bool own) {
+  flooded_.assign(reaches_.size(), code_->handlers.empty() ? 1 : 0);
+  flood(0);
+  const std::uint8_t doubt = own ? 0 : doubts::kBranch;
+  std::uint32_t open_until = 0;
+  for (std::uint32_t place = 0; place < reaches_.size(); ++place) {
+    if (flooded_[place] == 0) {  // only an exception leads here
+      reaches_[place] = {.doubt = static_cast<std::uint8_t>(doubt + doubts::kBranch), .branched = true};
+      continue;
+    }
+    const Instruction& instruction = code_->instructions[place];
+    const bool conditional = place < open_until;
+    if (conditional) reaches_[place] = {.doubt = doubt, .branched = true};
+    if (conditional && instruction.returns()) open_until = UINT32_MAX;
+    if (instruction.tests() || (conditional && instruction.op == Op::kGoto)) {
+      open_until = std::max<std::uint32_t>(open_until, instruction.operand);
+    } else if (instruction.switches()) {
+      for (const Jump& jump : code_->jumps_from(place)) open_until = std::max(open_until, jump.to);
+    }
+  }
+}
+
+void Conditions::weigh_handlers(bool own) {
+  for (const Handler& handler : code_->handlers) {
+    const Errors caught = errors_caught_by(handler.type);
+    if (caught == 0) continue;
+    if (recovers(handler)) {
+      guard(handler.begin, handler.end, {.caught = caught});
+    } else if (!own && (caught & kServiceErrors) == 0) {
+      // A library that foresees this very error, if only to explain it, may have a caller that copes.
+      guard(handler.begin, handler.end, {.doubt = doubts::kBranch});
+    }
+  }
+}
+
+// A handler that can only throw again or end the process excuses nothing.
+bool Conditions::recovers(const Handler& handler) {
+  std::vector<std::uint32_t> exits;
+  for (std::uint32_t place = handler.target; place < reaches_.size(); ++place) {
+    const Instruction& instruction = code_->instructions[place];
+    if (!instruction.invokes()) continue;
+    const Reference reference = owner_->file->reference(instruction.operand);
+    if ((reference.name == "exit" || reference.name == "halt") && reference.descriptor.starts_with("(I")) {
+      cuts_[exits.emplace_back(place)] = kFallThrough;
+    }
+  }
+  flooded_.assign(reaches_.size(), 0);
+  flood(handler.target);
+  for (const std::uint32_t place : exits) cuts_[place] = 0;
+  if (flooded_[handler.begin] != 0 && handler.begin != handler.target) return true;  // a loop goes on
+  for (std::uint32_t place = 0; place < reaches_.size(); ++place) {
+    if (flooded_[place] != 0 && code_->instructions[place].returns()) return true;
+  }
+  return false;
+}
+
+void Conditions::weigh_probes() {
+  bool any_cut = false;
+  for (std::uint32_t place = 0; place < reaches_.size(); ++place) {
+    const Instruction& instruction = code_->instructions[place];
+    if (instruction.tests()) {
+      const Question question = question_at(loader_, *owner_, *code_, place);
+      if (question.about_java_version) guard(place + 1, end_of_branches(place), {.caught = kJdkLacks});
+      if (!question.fails) continue;
+      if (question.inverted || !instruction.within(Op::kIfEq, Op::kIfNe)) {
+        guard(place + 1, end_of_branches(place), {.caught = kAllErrors});
+        continue;
+      }
+      cuts_[place] = instruction.op == Op::kIfEq ? kFallThrough : kJump;
+    } else if (!code_->handlers.empty() && looks_up_absent_class(place)) {
+      cuts_[place] = kFallThrough;
+    }
+    any_cut |= cuts_[place] != 0;
+  }
+  if (!any_cut) return;
+  flooded_.assign(reaches_.size(), 0);
+  flood(0);
+  for (std::size_t round = 0; round < 2; ++round) {  // for a `try` inside a handler
+    for (const Handler& handler : code_->handlers) {
+      if (flooded_[handler.begin] != 0) flood(handler.target);
+    }
+  }
+  for (std::uint32_t place = 0; place < reaches_.size(); ++place) {
+    if (flooded_[place] == 0) reaches_[place].caught = kAllErrors;
+  }
+}
+
+bool Conditions::looks_up_absent_class(std::uint32_t place) const {
+  constexpr std::uint32_t kLongestArguments = 6;
+  const ClassFile& file = *owner_->file;
+  if (!code_->instructions[place].invokes()) return false;
+  const Reference reference = file.reference(code_->instructions[place].operand);
+  if (!finds_class_by_name(reference)) return false;
+  const std::uint32_t span = reference.descriptor.starts_with("(Ljava/lang/String;)") ? 1 : kLongestArguments;
+  for (std::uint32_t at = place; at-- > 0 && place - at <= span;) {
+    if (const auto name = string_at(file, code_->instructions[at])) {
+      return !name->starts_with('[') && loader_.load(slashed(*name)).fault != nullptr;
+    }
+  }
+  return false;
+}
+
+// Where both ways out of a test have met again.
+std::uint32_t Conditions::end_of_branches(std::uint32_t test) const {
+  std::uint32_t end = code_->instructions[test].operand;
+  for (std::uint32_t place = test + 1; place < end; ++place) {
+    const Instruction& instruction = code_->instructions[place];
+    if (instruction.returns() || instruction.op == Op::kThrow) return reaches_.size();
+    if (instruction.tests() || instruction.op == Op::kGoto) end = std::max<std::uint32_t>(end, instruction.operand);
+  }
+  return end;
+}
+
+// Marks all that can follow `start` without an exception.
+void Conditions::flood(std::uint32_t start) {
+  for (pending_.assign(1, start); !pending_.empty();) {
+    std::uint32_t place = pending_.back();
+    pending_.pop_back();
+    for (; place < reaches_.size() && flooded_[place] == 0; ++place) {
+      flooded_[place] = 1;
+      const Instruction& instruction = code_->instructions[place];
+      if (instruction.switches()) {
+        for (const Jump& jump : code_->jumps_from(place)) pending_.push_back(jump.to);
+      } else if ((instruction.tests() || instruction.within(Op::kGoto, Op::kJsr)) && cuts_[place] != kJump) {
+        pending_.push_back(instruction.operand);
+      }
+      if (!instruction.falls_through() || instruction.switches() || cuts_[place] == kFallThrough) break;
+    }
+  }
+}
+
+void Conditions::guard(std::uint32_t begin, std::uint32_t end, const Reach& reach) {
+  for (std::uint32_t place = begin; place < end; ++place) reaches_[place] = reaches_[place].with(reach);
+}
+
+}  // namespace jlaunch

@@ -1,0 +1,143 @@
+// The part of Explorer that stands in for code which is not followed: frameworks, and ServiceLoader.
+#include "explorer.hpp"
+#include "jlaunch/base/error.hpp"
+
+namespace jlaunch {
+
+void Explorer::reflect(Class& type, Reach reach) {
+  const Rules& rules = loader_.catalog().rules();
+  const std::vector<Annotation> annotations = telling_annotations(rules, *type.file, nullptr);
+  const auto allowed = under_conditions(annotations, reach);
+  if (!allowed) return;
+  reach = *allowed;
+  yield_.add(Action::kLoad, type, reach);
+  construct(type, reach);
+  follow_imports(type, annotations, reach);
+  for (const Member& method : type.file->methods()) {
+    const bool is_main = method.is(Flag::kStatic) && type.file->text(method.name) == "main";
+    if (is_main || !telling_annotations(rules, *type.file, &method).empty()) {
+      call_from_outside({&type, &method}, reach.doubted(is_main ? doubts::kLookedUp : doubts::kCallback));
+    }
+  }
+}
+
+// A method that the application's own code calls somewhere is reached from there or not at all: that call may be guarded.
+void Explorer::enter(Class& type, const Reach& reach, bool all) {
+  const Rules& rules = loader_.catalog().rules();
+  const auto allowed = all ? reach : under_conditions(telling_annotations(rules, *type.file, nullptr), reach);
+  if (!allowed) return;
+  reflect(type, reach);
+  for (const Member& method : type.file->methods()) {
+    if (method.is(Flag::kPrivate) || type.file->text(method.name).starts_with('<')) continue;
+    const bool annotated = !telling_annotations(rules, *type.file, &method).empty();
+    if (all || annotated || (method.is(Flag::kPublic) && !own_.calls(method.signature))) {
+      call_from_outside({&type, &method}, *allowed);
+    }
+  }
+}
+
+void Explorer::call_from_outside(const Declared& method, const Reach& reach) {
+  const auto allowed = under_conditions(annotations_of(*method.owner->file, method.member), reach);
+  if (!allowed || method.member->code == 0) return;
+  yield_.add(Action::kInitialise, *method.owner, *allowed);
+  yield_.call(method, *allowed);
+}
+
+void Explorer::follow_imports(Class& type, const std::vector<Annotation>& annotations, const Reach& reach) {
+  bool imports = false;
+  for (const Annotation& annotation : annotations) {
+    if (!contains(loader_.catalog().rules().importing_annotations, annotation.type)) continue;
+    imports = true;
+    if (annotation.type.ends_with("AutoConfiguration")) continue;  // its classes only give an order
+    for (const std::string_view name : annotation.classes) {
+      if (Class& imported = loader_.load(name); imported.usable()) yield_.add(Action::kReflect, imported, reach);
+    }
+  }
+  for (std::size_t index = 1; imports && index < type.file->constant_count(); ++index) {
+    if (type.file->kind(index) != Constant::kClass) continue;
+    const auto rest = after_prefix(type.file->class_name(index), type.name + "$");
+    if (!rest || contains(*rest, "$")) continue;
+    Class& member = loader_.load(type.file->class_name(index));
+    if (member.usable() && !annotations_of(*member.file, nullptr).empty()) yield_.add(Action::kReflect, member, reach);
+  }
+}
+
+std::optional<Reach> Explorer::under_conditions(const std::vector<Annotation>& annotations, Reach reach) {
+  const Catalog& catalog = loader_.catalog();
+  const auto is_absent = [&](std::string_view name) { return !catalog.has(name); };
+  for (const Annotation& annotation : annotations) {
+    const std::string_view name = simple_name(annotation.type);
+    if (std::ranges::none_of(catalog.rules().condition_words, [&](const auto& word) { return contains(name, word); })) continue;
+    if (std::ranges::any_of(annotation.classes, is_absent)) return std::nullopt;
+    for (const std::string_view text : annotation.strings) {
+      if (looks_like_class_name(text) && is_absent(slashed(text))) return std::nullopt;
+    }
+    if (!name.ends_with("OnClass")) reach = reach.then({.doubt = doubts::kBranch, .branched = true});
+  }
+  return reach;
+}
+
+void Explorer::read_listing(const Listing& listing, const Reach& reach) {
+  const Catalog& catalog = loader_.catalog();
+  for (const Copy& copy : catalog.index().copies(listing.file)) {
+    for (const std::string& name : listed_names(catalog.path(), listing, copy)) {
+      if (!listing.service.empty()) {
+        provide(listing, copy.entry, name, reach);
+        continue;
+      }
+      Class& type = loader_.load(slashed(name));
+      const std::uint8_t doubt = own_.holds_own_classes(copy.entry) ? doubts::kCallback : doubts::kListed;
+      // A framework reads a class's conditions before it loads the class.
+      if (type.usable() || (type.file != nullptr && under_conditions(annotations_of(*type.file, nullptr), reach))) {
+        yield_.add(Action::kReflect, type, reach.doubted(doubt));
+      }
+    }
+  }
+}
+
+void Explorer::provide(const Listing& listing, std::size_t entry, std::string_view name, const Reach& reach) {
+  const bool forgiven = listing.forgiving || (reach.caught & kServiceErrors) != 0;
+  const Reach failure = forgiven ? reach.then({.caught = kAllErrors}) : reach;
+  Class& service = loader_.load(listing.service);
+  Class& type = loader_.load(slashed(name));
+  const auto broken = [&](std::string_view what) {
+    yield_.sight({.problem = Problem::kBrokenService,
+                  .symbol = std::string(name),
+                  .cause = fmt::format("{} in {} names it, and it {}", listing.file, loader_.catalog().jar_name(entry), what),
+                  .subject = &type,
+                  .listed_in = entry},
+                 failure);
+  };
+  if (type.fault && type.fault->subject == &type && type.fault->problem == Problem::kMissingClass) return broken("is absent");
+  if (type.fault) yield_.sight(fault_of(type), failure);
+  if (!type.usable() || type.in_jdk) return;
+  if (service.usable() && !type.incomplete && !type.is_a(service)) return broken("is not a " + dotted(service.name));
+  const Member* constructor = type.file->method(signature_of("<init>", "()V"));
+  if (constructor == nullptr || !constructor->is(Flag::kPublic) || !type.is(Flag::kPublic) || type.is(Flag::kAbstract)) {
+    broken("has no public constructor without parameters");
+  }
+  construct(type, forgiven ? reach.doubted(doubts::kCallback) : reach);
+}
+
+Words listed_names(const ClassPath& path, const Listing& listing, const Copy& copy) {
+  std::string text;
+  try {
+    text = path.source(copy.entry).read(copy.resource);
+  } catch (const Error& error) {
+    if (error.findings().front().kind != "damaged-entry") throw;
+  }
+  Words names;
+  for (const std::string& line : split_any(text, "\r\n")) {
+    const std::string_view content = trim(std::string_view(line).substr(0, line.find('#')));
+    if (!listing.service.empty()) {
+      if (!content.empty()) names.emplace_back(content);
+      continue;
+    }
+    for (std::string& word : split_any(content, " \t,=:;\\\"'<>")) {
+      if (looks_like_class_name(word)) names.push_back(std::move(word));
+    }
+  }
+  return names;
+}
+
+}  // namespace jlaunch

@@ -1,0 +1,76 @@
+// Reads one method as it would run: what it links to, what fails to link, and what it sets going.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "conditions.hpp"
+#include "own_code.hpp"
+#include "step.hpp"
+#include "type_flow.hpp"
+
+namespace jlaunch {
+
+class MethodScanner final : TypeFlow {
+ public:
+  MethodScanner(Loader& loader, const OwnCode& own, Yield& yield)
+      : TypeFlow(View::kRunning), loader_(loader), own_code_(own), yield_(yield), conditions_(loader) {}
+
+  void scan(const Declared& method, const Reach& reach);
+
+ private:
+  // A class that a string or a literal names. What becomes of it is known only at the method's end.
+  struct Named {
+    std::uint32_t place;
+    Class* type;
+    Reach reach;
+    bool is_literal = false;
+    bool looked_up = false;
+  };
+
+  void on_instruction(std::uint32_t place, const Reference& reference) override;
+  void on_assignment(std::uint32_t place, const Value& value, std::string_view wanted, Use use) override;
+
+  Class* use_class(std::string_view constant, bool check_access = true);
+  void use_types_in(std::string_view descriptor);
+  void use_member(Op op, const Reference& reference, const Value& receiver, std::uint8_t later);
+  void use_handle(std::uint16_t index, std::uint8_t later);
+  void use_dynamic(std::uint16_t index);
+  void use_constant(std::uint32_t place, std::uint16_t index);
+  void create(std::string_view name, std::uint8_t later);
+  void call_virtual(Class& owner, const Declared& target, const Value& receiver, const Reach& reach);
+  void call_into_jdk(const Class& owner, const Reference& reference, const Reach& reach);
+  [[nodiscard]] bool calls_on_interface(const Reference& callee, std::string_view wanted);
+  void sight(Fault fault, std::uint8_t more_doubt = 0);
+
+  // Reflection, in method_reflection.cpp.
+  void note_string(std::uint32_t place, std::string_view text);
+  void note_call(std::uint32_t place, const Reference& reference);
+  void look_up(std::uint32_t place, const Reference& reference);
+  void follow_named_classes();
+  void call_named_methods(const Named& named);
+  [[nodiscard]] std::optional<std::string_view> string_in(const Value& value) const;
+
+  // For what this instruction sets going, which is less likely once an absent class has stopped the method.
+  [[nodiscard]] Reach onward() const { return stopped_ ? here_.doubted(doubts::kNamed) : here_; }
+
+  Loader& loader_;
+  const OwnCode& own_code_;
+  Yield& yield_;
+  Conditions conditions_;
+  Code code_;
+
+  Declared method_;
+  Reach reach_;
+  Reach here_;        // of the instruction in hand
+  Reference callee_;  // that it names
+  bool own_ = false;
+  bool unconditional_ = false;
+  bool stopped_ = false;
+  bool instantiates_ = false;  // by reflection
+  bool seeks_methods_ = false;
+  std::vector<Named> named_;
+};
+
+}  // namespace jlaunch

@@ -1,0 +1,97 @@
+#include "own_code.hpp"
+
+#include "jlaunch/base/parallel.hpp"
+#include "names.hpp"
+
+namespace jlaunch {
+namespace {
+
+// A jar with more files than this may have libraries packed into it.
+constexpr std::size_t kFilesOfSmallJar = 300;
+
+struct Mentions {
+  Words classes;  // outermost ones, other than its own
+  std::vector<Signature> methods;
+};
+
+Mentions mentions_in(const ClassFile& file) {
+  Mentions mentions;
+  for (std::size_t index = 1; index < file.constant_count(); ++index) {
+    const Constant kind = file.kind(index);
+    if (kind == Constant::kMethod || kind == Constant::kInterfaceMethod) {
+      mentions.methods.push_back(file.reference(index).signature());
+    } else if (kind == Constant::kClass || kind == Constant::kString) {
+      const std::string name = slashed(file.text_of(index, kind));
+      if (outermost_class(name) != outermost_class(file.name())) mentions.classes.emplace_back(outermost_class(name));
+    }
+  }
+  return mentions;
+}
+
+}  // namespace
+
+OwnCode::OwnCode(Loader& loader) {
+  choose_entries(loader);
+  read_classes(loader);
+}
+
+bool OwnCode::owns(std::size_t entry, std::string_view name) const {
+  if (scopes_[entry] != Scope::kMainsPackages) return scopes_[entry] == Scope::kAll;
+  return prefix_.empty() ? package_of(name).empty() : name.starts_with(prefix_);
+}
+
+void OwnCode::choose_entries(Loader& loader) {
+  const ClassPath& path = loader.catalog().path();
+  const std::string main = slashed(loader.catalog().application().main_class);
+  const std::size_t main_entry = main.empty() ? kNoEntry : loader.load(main).entry;
+  if (!package_of(main).empty()) prefix_ = std::string(library_of(main)) + "/";
+  for (std::size_t entry = 0; entry < path.entries.size(); ++entry) {
+    const Source& source = path.source(entry);
+    const bool is_folder = source.kind() == SourceKind::kDirectory || source.path().ends_with('/');
+    // The working directory may be anything, so it counts only for the main class's sake.
+    const bool counts = entry == main_entry || (is_folder && source.path() != "." && !path.entries[entry].via) ||
+                        (main.empty() && entry == 0 && path.wildcard(entry).empty());
+    Scope scope = counts ? Scope::kAll : Scope::kNone;
+    if (entry == main_entry && !is_folder &&
+        (source.resources().size() > kFilesOfSmallJar || embedded_coordinates(source).size() > 1)) {
+      scope = Scope::kMainsPackages;
+    }
+    scopes_.push_back(scope);
+  }
+}
+
+void OwnCode::read_classes(Loader& loader) {
+  const ClassPath& path = loader.catalog().path();
+  std::vector<std::string_view> names;
+  for (std::size_t entry = 0; entry < path.entries.size(); ++entry) {
+    if (scopes_[entry] == Scope::kNone) continue;
+    for (const Resource& resource : path.source(entry).resources()) {
+      if (const auto name = class_in_file(resource.name); name && owns(entry, *name)) names.push_back(*name);
+    }
+  }
+  std::ranges::sort(names);
+  std::vector<Mentions> mentions(names.size());
+  parallel_for(names.size(), [&](std::size_t at) {
+    const Class& type = loader.load(names[at]);
+    if (type.file != nullptr) mentions[at] = mentions_in(*type.file);
+  });
+  std::unordered_set<std::string_view> named;
+  for (const Mentions& some : mentions) {
+    named.insert(some.classes.begin(), some.classes.end());
+    called_.insert(some.methods.begin(), some.methods.end());
+  }
+  for (const std::string_view name : names) {
+    const Class& type = loader.load(name);
+    if (type.file == nullptr || type.file->name() != name || !owns(type)) continue;
+    const bool unnamed = type.is(Flag::kPublic) && outermost_class(name) == name && !named.contains(name);
+    if (unnamed || !telling_annotations(loader.catalog().rules(), *type.file, nullptr).empty()) loose_.push_back(name);
+  }
+}
+
+std::vector<Annotation> telling_annotations(const Rules& rules, const ClassFile& file, const Member* member) {
+  std::vector<Annotation> annotations = annotations_of(file, member);
+  std::erase_if(annotations, [&](const Annotation& each) { return starts_with_any(each.type, rules.inert_annotations); });
+  return annotations;
+}
+
+}  // namespace jlaunch

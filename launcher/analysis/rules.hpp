@@ -1,0 +1,44 @@
+// config/rules.toml, which explains each rule.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "jlaunch/base/text.hpp"
+
+namespace jlaunch {
+
+struct Rules {
+  struct List {
+    std::string reader;
+    Words files;
+    bool forgiving = false;
+  };
+  struct BackEnd {
+    std::string front;
+    Words files;
+  };
+  struct Loop {
+    std::string between;
+    Words there;
+    Words back;
+  };
+
+  Words placeholders;
+  Words optional_packages;
+  Words container_packages;
+  Words single_resources;
+  Words inert_annotations;
+  Words importing_annotations;
+  Words condition_words;
+  std::vector<List> lists;
+  std::vector<BackEnd> back_ends;
+  std::vector<Loop> loops;
+};
+
+Rules built_in_rules();
+bool starts_with_any(std::string_view text, const Words& prefixes);
+bool matches_any(std::string_view file, const Words& patterns);
+
+}  // namespace jlaunch

@@ -1,0 +1,177 @@
+#include "solver.hpp"
+
+#include <numeric>
+#include <set>
+#include <unordered_map>
+
+namespace jlaunch {
+namespace {
+
+using Order = std::vector<std::size_t>;
+using Cures = std::vector<std::vector<Swap>>;  // for each broken link
+
+// Counted in steps of the walk rather than in time, so that every host gives the same answer.
+constexpr std::size_t kMostVisits = 6'000'000;
+constexpr std::size_t kMostOrders = 200;
+
+// A jar that a manifest brings in can be moved on its own only if the search path names it too.
+std::size_t movable_element(const ClassPathEntry& entry) {
+  return entry.named_as.value_or(entry.element);
+}
+
+Cures cures_in(const Examination& examination) {
+  Cures cures;
+  for (const Symptom* symptom : broken_links(examination)) cures.push_back(symptom->cures);
+  return cures;
+}
+
+// Those that mend the most links first.
+std::vector<Swap> ranked_swaps(const Cures& cures) {
+  std::map<Swap, int> counts;
+  for (const std::vector<Swap>& some : cures) {
+    for (const Swap& swap : some) --counts[swap];
+  }
+  std::vector<Swap> swaps;
+  for (const auto& [swap, count] : counts) swaps.push_back(swap);
+  std::ranges::stable_sort(swaps, {}, [&](const Swap& swap) { return counts[swap]; });
+  return swaps;
+}
+
+// `first`, and with it a swap for each link that it leaves broken, unless that swap would fight with the others.
+std::vector<Swap> covering_swaps(const Cures& cures, const std::vector<Swap>& ranked, const Swap& first) {
+  std::vector<Swap> chosen = {first};
+  std::map<Swap, std::vector<std::size_t>> links;
+  for (std::size_t link = 0; link < cures.size(); ++link) {
+    for (const Swap& swap : cures[link]) links[swap].push_back(link);
+  }
+  std::set<std::size_t> mended(links[first].begin(), links[first].end());
+  for (const Swap& swap : ranked) {
+    const auto is_mended = [&](std::size_t link) { return mended.contains(link); };
+    const auto fights = [&](const Swap& other) { return other.winner == swap.loser || other.loser == swap.winner; };
+    if (std::ranges::any_of(links[swap], is_mended) || std::ranges::any_of(chosen, fights)) continue;
+    chosen.push_back(swap);
+    mended.insert(links[swap].begin(), links[swap].end());
+  }
+  return chosen;
+}
+
+class OrderSearch {
+ public:
+  OrderSearch(const Catalog& catalog, ExaminationPlan plan) : catalog_(catalog), path_(catalog.path()), plan_(std::move(plan)) {
+    for (std::size_t entry = 0; entry < path_.entries.size(); ++entry) entries_[path_.entries[entry].location] = entry;
+  }
+
+  std::optional<Solution> run(const Cures& cures) {
+    Order given(path_.given.elements.size());
+    std::iota(given.begin(), given.end(), 0);
+    tried_.insert(given);
+    const auto order = search(given, path_, cures);
+    if (!order) return std::nullopt;
+    const Ranks ranks = ranks_in(reordered(path_, *order));
+    Words moves;
+    for (const Swap& swap : made_) {
+      const std::string move = spelled_move(catalog_, swap);
+      if (swap.winner < swap.loser && ranks[swap.loser] < ranks[swap.winner] && !contains(moves, move)) moves.push_back(move);
+    }
+    return Solution{*order, moves};
+  }
+
+ private:
+  std::optional<Order> search(const Order& order, const ClassPath& current, const Cures& cures) {
+    const std::vector<Swap> ranked = ranked_swaps(cures);
+    for (const Swap& first : ranked) {
+      if (exhausted()) break;
+      const std::vector<Swap> all = covering_swaps(cures, ranked, first);
+      // One jar that hides several goes back in one move.
+      const bool hides_several = std::ranges::count(all, first.winner, &Swap::winner) > 1;
+      for (const std::vector<Swap>& swaps : {all, std::vector{first}}) {
+        for (const bool winner_moves : {hides_several, !hides_several}) {
+          made_.insert(made_.end(), swaps.begin(), swaps.end());
+          if (auto found = attempt(swapped(order, current, swaps, winner_moves))) return found;
+          made_.resize(made_.size() - swaps.size());
+        }
+      }
+    }
+    return std::nullopt;
+  }
+
+  std::optional<Order> attempt(const Order& order) {
+    if (exhausted() || !tried_.insert(order).second) return std::nullopt;
+    const ClassPath path = reordered(path_, order);
+    Cures cures;
+    {
+      const Examination examination(catalog_, ranks_in(path), plan_);
+      visits_ += examination.walk().visits().size();
+      cures = cures_in(examination);
+    }
+    return cures.empty() ? order : search(order, path, cures);
+  }
+
+  [[nodiscard]] Order swapped(Order order, const ClassPath& current, const std::vector<Swap>& swaps, bool winner_moves) const {
+    const Ranks ranks = ranks_in(current);
+    const Order before = order;  // `current` numbers its elements by their places in this
+    for (const Swap& swap : swaps) {
+      const auto winner = std::ranges::find(order, before[current.entries[ranks[swap.winner]].element]);
+      const auto loser = std::ranges::find(order, before[movable_element(current.entries[ranks[swap.loser]])]);
+      if (winner < loser) std::rotate(winner, winner_moves ? winner + 1 : loser, loser + 1);
+    }
+    return order;
+  }
+
+  [[nodiscard]] Ranks ranks_in(const ClassPath& path) const {
+    Ranks ranks(path_.entries.size());
+    for (std::size_t place = 0; place < path.entries.size(); ++place) {
+      if (const auto found = entries_.find(path.entries[place].location); found != entries_.end()) ranks[found->second] = place;
+    }
+    return ranks;
+  }
+
+  [[nodiscard]] bool exhausted() const { return tried_.size() > kMostOrders || visits_ > kMostVisits; }
+
+  const Catalog& catalog_;
+  const ClassPath& path_;
+  ExaminationPlan plan_;
+  std::unordered_map<std::string, std::size_t> entries_;  // by location
+  std::set<Order> tried_;
+  std::vector<Swap> made_;
+  std::size_t visits_ = 0;
+};
+
+}  // namespace
+
+std::string spelled_move(const Catalog& catalog, const Swap& swap) {
+  return fmt::format("{} before {}", catalog.jar_name(swap.loser), catalog.jar_name(swap.winner));
+}
+
+const Acceptance* acceptance_of(const Application& application, const Symptom& symptom) {
+  if (application.accepted.empty()) return nullptr;
+  const Finding finding{.kind = std::string(kind_of(symptom)), .symbol = symptom.sighting.fault.symbol};
+  const auto found = std::ranges::find_if(application.accepted, [&](const Acceptance& each) { return accepts(each, finding); });
+  return found == application.accepted.end() ? nullptr : &*found;
+}
+
+bool is_unsettled(const ClassPath& path, Unsettled unsettled, const Swap& swap) {
+  const ClassPathEntry& winner = path.entries[swap.winner];
+  const std::size_t loser = movable_element(path.entries[swap.loser]);
+  if (winner.element == loser) return false;  // a manifest gave their order
+  if (unsettled == Unsettled::kEverything) return true;
+  return !path.wildcard(swap.winner).empty() && path.wildcard(swap.winner) == path.given.elements[loser].wildcard;
+}
+
+std::vector<const Symptom*> broken_links(const Examination& examination) {
+  std::vector<const Symptom*> broken;
+  for (const Symptom& symptom : examination.symptoms()) {
+    if (!symptom.cures.empty() && acceptance_of(examination.loader().catalog().application(), symptom) == nullptr) {
+      broken.push_back(&symptom);
+    }
+  }
+  return broken;
+}
+
+std::optional<Solution> solve_order(const Examination& first, ExaminationPlan plan) {
+  plan.scope = {.guarded = false, .verify = true};
+  plan.unreached_bytes = 0;
+  return OrderSearch(first.loader().catalog(), std::move(plan)).run(cures_in(first));
+}
+
+}  // namespace jlaunch
