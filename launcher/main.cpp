@@ -18,6 +18,8 @@ int run_mode(const CommandLine& line) {
       return run_lock(line);
     case Mode::kCheck:
       return run_check(line);
+    case Mode::kTrain:
+      return run_train(line);
     case Mode::kWhich:
       return run_which(line);
     case Mode::kExplain:
@@ -28,7 +30,6 @@ int run_mode(const CommandLine& line) {
       return run_help();
     case Mode::kVersion:
       return run_version();
-    case Mode::kTrain:
     case Mode::kDiff:
       break;
   }

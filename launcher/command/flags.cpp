@@ -54,6 +54,12 @@ constexpr auto kFlagSpecs = std::to_array<FlagSpec>({
     {"--link", kNone, {}, modes(kCheck)},
     {"--trace", kOne, {}, modes(kCheck)},
 
+    {"--until-port", kOne, {}, modes(kTrain)},
+    {"--until-line", kOne, {}, modes(kTrain)},
+    {"--until-command", kOne, {}, modes(kTrain)},
+    {"--until-seconds", kOne, {}, modes(kTrain)},
+    {"--measure", kOne, {}, modes(kTrain)},
+
     {"--trace-classes", kOne, {}, kLaunching | modes(kCheck)},
     {"--leaks", kOptional, {}, kLaunching | modes(kCheck)},
 });

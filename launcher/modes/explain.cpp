@@ -5,6 +5,7 @@
 #include "jlaunch/modes/modes.hpp"
 #include "jlaunch/report/console.hpp"
 #include "jlaunch/report/text_report.hpp"
+#include "trained_start.hpp"
 #include "vetting.hpp"
 
 namespace jlaunch {
@@ -57,6 +58,11 @@ void explain_class_path(const Plan& plan, const ClassPath& class_path) {
 
 int explain_outcome(const Plan& plan) {
   const Vetting vetting = vet(plan);
+  if (is_trained(plan)) {
+    const StartOutlook outlook = start_outlook(plan, vetting.refusals.empty());
+    explain_line("training", outlook.archive);
+    explain_line("", outlook.phase);
+  }
   if (!vetting.warning.empty()) explain_line("warning", vetting.warning);
   for (const Finding& finding : vetting.refusals) print_result(render_finding(finding, {}));
   std::string outcome = needs_real_java(plan) ? "would hand over to " + plan.jdk.java : "would start the JVM in this process";

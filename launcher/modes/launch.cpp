@@ -8,6 +8,7 @@
 #include "jlaunch/modes/modes.hpp"
 #include "jlaunch/report/console.hpp"
 #include "leaks.hpp"
+#include "trained_start.hpp"
 #include "vetting.hpp"
 
 namespace jlaunch {
@@ -22,8 +23,9 @@ Plan plan_launch(const CommandLine& line) {
   }
 }
 
-// Returns only if the application may run. The VM may be booting meanwhile, so a refusal skips all clean-up.
-void vet_or_exit(const Plan& plan, bool warn_only) {
+// Returns only if the application may run, and false if that is for warn mode alone. The VM may be booting meanwhile,
+// so a refusal skips all clean-up.
+bool vet_or_exit(const Plan& plan, bool warn_only) {
   Vetting vetting;
   try {
     vetting = vet(plan);
@@ -34,7 +36,7 @@ void vet_or_exit(const Plan& plan, bool warn_only) {
     vetting.refusals = findings_of(error);
   }
   if (!vetting.warning.empty()) say(Severity::kWarning, vetting.warning);
-  if (vetting.refusals.empty()) return;
+  if (vetting.refusals.empty()) return true;
   if (!warn_only) {
     say_findings(vetting.refusals);
     _exit(kExitRefused);
@@ -42,6 +44,7 @@ void vet_or_exit(const Plan& plan, bool warn_only) {
   for (Finding& finding : vetting.refusals) finding.severity = Severity::kWarning;
   say_findings(vetting.refusals);
   say(Severity::kWarning, "launching anyway, since JLAUNCH_MODE is warn");
+  return false;
 }
 
 bool may_vet_during_boot(const Plan& plan) {
@@ -83,17 +86,19 @@ int run_launch(const CommandLine& line) {
 
   VmHooks hooks;
   add_leak_reports(line.flags, plan.jdk, hooks);
-  if (may_vet_during_boot(plan)) {
+  bool matches_lock = true;
+  // In warn mode a changed jar runs, so that must be known before its old classes are mapped.
+  if (may_vet_during_boot(plan) && !(warn_only && is_trained(plan))) {
     hooks.during_boot = [&] { vet_or_exit(plan, warn_only); };
   } else {
-    vet_or_exit(plan, warn_only);
+    matches_lock = vet_or_exit(plan, warn_only);
   }
   if (const Words hints = hints_for_failure(line, plan); !hints.empty()) {
     hooks.failed_to_start = [hints] {
       for (const std::string& hint : hints) say(Severity::kNote, hint);
     };
   }
-  return run_vm(plan.jdk, plan.vm, hooks);
+  return run_vm(plan.jdk, trained_launch(plan, matches_lock, hooks), hooks);
 }
 
 }  // namespace jlaunch

@@ -10,6 +10,7 @@
 #include "jlaunch/lock/make_lock.hpp"
 #include "jlaunch/modes/modes.hpp"
 #include "jlaunch/report/console.hpp"
+#include "jlaunch/startup/training.hpp"
 #include "plan.hpp"
 
 namespace jlaunch {
@@ -95,6 +96,7 @@ void refuse_to_overwrite_input(const Lock& lock, const LockPlace& place, const C
 void write_lock(const Lock& lock, const LockPlace& place) {
   const std::string text = format_lock(lock);
   write_atomically(place.path(), text);
+  remove_unused_archives(place, lock);
   const std::string name = shown_path(place.path());
   const std::string conflicts = lock.conflicts.empty() ? "" : fmt::format(", {} settled", counted(lock.conflicts.size(), "conflict"));
   print_line(fmt::format("Wrote {}: {}{}", name, counted(lock.entries.size() + lock.files.size(), "entry"), conflicts));

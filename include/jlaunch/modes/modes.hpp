@@ -13,6 +13,7 @@ constexpr int kExitRefused = 78;
 int run_launch(const CommandLine& line);
 int run_lock(const CommandLine& line);
 int run_check(const CommandLine& line);
+int run_train(const CommandLine& line);
 int run_which(const CommandLine& line);
 int run_explain(const CommandLine& line);
 int run_shim(const CommandLine& line);
