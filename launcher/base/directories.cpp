@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <cerrno>
 #include <memory>
+#include <set>
 #include <utility>
 
+#include "anchor.hpp"
 #include "jlaunch/base/error.hpp"
 #include "jlaunch/base/files.hpp"
 #include "jlaunch/base/paths.hpp"
@@ -17,7 +19,7 @@ namespace {
 using TypedName = std::pair<std::string, unsigned char>;
 
 std::vector<TypedName> read_directory(const std::string& path) {
-  const std::unique_ptr<DIR, int (*)(DIR*)> directory(opendir(path.c_str()), closedir);
+  const std::unique_ptr<DIR, int (*)(DIR*)> directory(opendir(anchored(path).c_str()), closedir);
   if (!directory) throw file_error("list", path, errno);
   std::vector<TypedName> names;
   for (;;) {
@@ -40,10 +42,16 @@ class FileWalk {
   void descend(const std::string& folder) {
     const std::string path = folder.empty() ? root_ : join_path(root_, folder);
     struct stat status {};
-    if (stat(path.c_str(), &status) != 0) throw file_error("list", path, errno);
+    if (stat(anchored(path).c_str(), &status) != 0) throw file_error("list", path, errno);
     // A link back to a folder above shows no file that the walk has not seen.
     const std::pair identity(status.st_dev, status.st_ino);
     if (std::ranges::find(ancestors_, identity) != ancestors_.end()) return;
+    if (!visited_.insert(identity).second && ++revisits_ > limits::kFolderRevisits) {
+      throw Error("limit",
+                  fmt::format("in {}, links lead to the same folders again, past the limit of {} times",
+                              shown_path(root_), limits::kFolderRevisits),
+                  "remove the links");
+    }
     ancestors_.push_back(identity);
     for (const auto& [name, type] : read_directory(path)) step(join_path(folder, name), type);
     ancestors_.pop_back();
@@ -61,7 +69,7 @@ class FileWalk {
     const bool untyped = type == DT_LNK || type == DT_UNKNOWN;
     if (type == DT_REG || (untyped && is_regular_file(path))) {
       visit_(name);
-    } else if ((type == DT_DIR || (untyped && is_directory(path))) && access(path.c_str(), X_OK) == 0) {
+    } else if ((type == DT_DIR || (untyped && is_directory(path))) && access(anchored(path).c_str(), X_OK) == 0) {
       descend(name);
     }
   }
@@ -69,7 +77,9 @@ class FileWalk {
   const std::string& root_;
   const std::function<void(const std::string&)>& visit_;
   std::vector<std::pair<dev_t, ino_t>> ancestors_;
+  std::set<std::pair<dev_t, ino_t>> visited_;
   std::size_t steps_ = 0;
+  std::size_t revisits_ = 0;
 };
 
 }  // namespace

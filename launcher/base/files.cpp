@@ -9,6 +9,7 @@
 #include <cstdio>
 #include <utility>
 
+#include "anchor.hpp"
 #include "jlaunch/base/error.hpp"
 #include "jlaunch/base/paths.hpp"
 
@@ -34,7 +35,7 @@ Descriptor create_beside(const std::string& target, std::string& temporary) {
 
 FileStatus file_status(const std::string& path) {
   struct stat status {};
-  if (stat(path.c_str(), &status) != 0) {
+  if (stat(anchored(path).c_str(), &status) != 0) {
     if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG) return {};
     throw file_error("read", path, errno);
   }
@@ -44,16 +45,16 @@ FileStatus file_status(const std::string& path) {
 
 bool is_regular_file(const std::string& path) {
   struct stat status {};
-  return stat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode);
+  return stat(anchored(path).c_str(), &status) == 0 && S_ISREG(status.st_mode);
 }
 
 bool is_directory(const std::string& path) {
   struct stat status {};
-  return stat(path.c_str(), &status) == 0 && S_ISDIR(status.st_mode);
+  return stat(anchored(path).c_str(), &status) == 0 && S_ISDIR(status.st_mode);
 }
 
 bool file_exists(const std::string& path) {
-  return access(path.c_str(), F_OK) == 0;
+  return access(anchored(path).c_str(), F_OK) == 0;
 }
 
 Descriptor::Descriptor(Descriptor&& other) noexcept : number_(std::exchange(other.number_, -1)) {}
@@ -68,7 +69,7 @@ Descriptor::~Descriptor() {
 }
 
 InputFile::InputFile(std::string path)
-    : path_(std::move(path)), descriptor_(open(path_.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
+    : path_(std::move(path)), descriptor_(open(anchored(path_).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
   struct stat status {};
   if (descriptor_.get() < 0 || fstat(descriptor_.get(), &status) != 0) throw file_error("read", path_, errno);
   if (!S_ISREG(status.st_mode)) {
@@ -99,7 +100,7 @@ std::string read_file(const std::string& path, std::size_t limit) {
 }
 
 std::string read_stream(const std::string& path, std::size_t limit) {
-  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  const Descriptor file(open(anchored(path).c_str(), O_RDONLY | O_CLOEXEC));
   if (file.get() < 0) throw file_error("read", path, errno);
   std::string content;
   std::array<char, 4096> buffer{};

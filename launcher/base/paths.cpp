@@ -4,10 +4,24 @@
 #include <filesystem>
 #include <memory>
 
+#include "anchor.hpp"
 #include "jlaunch/base/error.hpp"
 #include "jlaunch/base/text.hpp"
 
 namespace jlaunch {
+
+const std::string& starting_directory() {
+  // Never destroyed: other threads may use it while the process exits.
+  static const std::string& directory = *[] {
+    std::error_code ignored;
+    return new std::string(std::filesystem::current_path(ignored));
+  }();
+  return directory;
+}
+
+std::string anchored(const std::string& path) {
+  return path.empty() ? path : join_path(starting_directory(), path);
+}
 
 std::string join_path(std::string_view folder, std::string_view name) {
   if (name.starts_with('/') || folder.empty()) return std::string(name);
@@ -31,10 +45,8 @@ std::string normal_path(std::string_view path) {
 }
 
 std::string absolute_path(std::string_view path) {
-  std::error_code error;
-  std::string full = path.starts_with('/') ? std::string(path)
-                                           : join_path(std::filesystem::current_path(error).native(), path);
-  if (error) throw Error("file", "the working directory no longer exists", "change to one that does");
+  std::string full = join_path(starting_directory(), path);
+  if (!full.starts_with('/')) throw Error("file", "the working directory no longer exists", "change to one that does");
   full += '/';
   const std::size_t up = full.rfind("/../");
   if (up != std::string::npos) full = real_path(full.substr(0, up + 3)) + full.substr(up + 3);
@@ -43,7 +55,7 @@ std::string absolute_path(std::string_view path) {
 
 std::string real_path(std::string_view path) {
   const std::string text(path.empty() ? "." : path);
-  const std::unique_ptr<char, void (*)(void*)> resolved(realpath(text.c_str(), nullptr), std::free);
+  const std::unique_ptr<char, void (*)(void*)> resolved(realpath(anchored(text).c_str(), nullptr), std::free);
   if (resolved) return resolved.get();
   const std::string parent = parent_path(text);
   if (parent == text) return text;
@@ -57,9 +69,8 @@ std::optional<std::string> path_inside(std::string_view folder, std::string_view
 }
 
 std::string shown_path(std::string_view path) {
-  std::error_code error;
-  const std::string here = std::filesystem::current_path(error);
-  if (error || here == "/") return std::string(path);
+  const std::string& here = starting_directory();
+  if (here.empty() || here == "/") return std::string(path);
   return path_inside(here, path).value_or(std::string(path));
 }
 

@@ -12,6 +12,7 @@ constexpr std::size_t kNestedJarBytes = 512 * kMebibyte;
 constexpr std::size_t kZipDirectoryBytes = 256 * kMebibyte;
 constexpr std::size_t kEntriesPerSource = 2'000'000;  // in one jar or directory
 constexpr std::size_t kDirectoryDepth = 256;
+constexpr std::size_t kFolderRevisits = 20'000;  // through symbolic links, in one directory
 constexpr std::size_t kClassPathEntries = 100'000;
 constexpr std::size_t kManifestChain = 1'000;
 constexpr std::size_t kSupertypes = 1'000;  // of one class, direct and inherited
