@@ -144,10 +144,13 @@ std::optional<std::string> WordReader::next() {
     position_ = next_word_;
     const std::string& word = words_[next_word_++];
     if (word == "--disable-@files") argument_files_ = false;
-    if (!argument_files_ || !word.starts_with('@') || word.size() == 1) return word;
+    // The kernel passes all the options of a script's #! line as one word.
+    const bool is_script_line = word.starts_with("--source") && contains(word, " ");
+    if (!argument_files_ || !(is_script_line || word.starts_with('@')) || word.size() == 1) return word;
     used_argument_files_ = true;
     if (word.starts_with("@@")) return word.substr(1);
-    file_words_ = argument_file_words(read_argument_file(word.substr(1)));
+    file_words_ = is_script_line ? variable_words(word).value_or(Words{word})
+                                 : argument_file_words(read_argument_file(word.substr(1)));
     next_file_word_ = 0;
   }
   position_.reset();

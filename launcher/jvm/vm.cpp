@@ -64,13 +64,14 @@ void announce_memory_tracking(const Words& options) {
 
 Words complete_options(const VmLaunch& launch, int release) {
   Words options = launch.options;
+  if (launch.main.kind == MainKind::kModule) options.push_back("-Djdk.module.main=" + split(launch.main.name, '/')[0]);
   if (launch.main.kind != MainKind::kNone) options.push_back("-Dsun.java.command=" + java_command_text(launch, release));
   options.emplace_back("-Dsun.java.launcher=SUN_STANDARD");
   if (release < 13) options.push_back(fmt::format("-Dsun.java.launcher.pid={}", getpid()));
   return options;
 }
 
-// The VM's exit hook takes no context.
+// Set until the main class has loaded.
 std::atomic<const VmHooks*> hooks_while_starting;
 
 void report_failed_start() {
@@ -78,7 +79,8 @@ void report_failed_start() {
   if (hooks != nullptr && hooks->failed_to_start) hooks->failed_to_start();
 }
 
-void JNICALL on_vm_exit(jint status) {
+// The VM's own "exit" option is no use here: applications would see it among their input arguments.
+void on_process_exit(int status, void* /*context*/) {
   if (status == kJavaFailure) report_failed_start();
 }
 
@@ -120,10 +122,7 @@ class MainThread {
     Words texts = complete_options(launch_, jdk_.release);
     std::vector<JavaVMOption> options;
     for (std::string& text : texts) options.push_back({.optionString = text.data()});
-    std::string exit_hook = "exit";
-    if (hooks_.failed_to_start) {
-      options.push_back({.optionString = exit_hook.data(), .extraInfo = reinterpret_cast<void*>(&on_vm_exit)});
-    }
+    if (hooks_.failed_to_start) on_exit(on_process_exit, nullptr);
     JavaVMInitArgs arguments{.version = JNI_VERSION_1_2,
                              .nOptions = static_cast<jint>(options.size()),
                              .options = options.data(),

@@ -129,6 +129,7 @@ void choose_vm(Plan& plan) {
   for (const std::string& choice : choices) {
     if (!select_vm(plan.jdk, choice)) plan.command.options.push_back({.text = choice, .source = "the command line"});
   }
+  if (!choices.empty() && !file_exists(plan.jdk.libjvm)) throw JavaError("Error: missing JVM at " + plan.jdk.libjvm);
 }
 
 }  // namespace

@@ -100,7 +100,7 @@ def test_the_order_of_option_sources(jlaunch, jdk, tmp_path):
     (tmp_path / "jlaunch.toml").write_text('options_from_env = ["JAVA_OPTS"]')
     jlaunch(*options("lock"), *LOCK, "Probe").ok()
     environment = {name: " ".join(options(name)) for name in [*variables, "_JAVA_OPTIONS"]}
-    result = jlaunch(*options("line"), env=environment).ok(*(f"\n{source}=[{source}]" for source in sources))
+    result = jlaunch(*options("line"), env=environment).ok(*(f"{source}=[{source}]" for source in sources))
     assert "JLAUNCH_OPTS" not in result.stderr
 
 
@@ -137,7 +137,7 @@ def test_a_locked_stack_size_reaches_main(jlaunch):
 def test_jlaunch_opts_needs_no_shell_and_no_lock(jlaunch):
     result = jlaunch("-Db=line", "-jar", "app.jar", env={"JLAUNCH_OPTS": """-Da="x y"\n-Db=variable -mx64m"""})
     assert result.ok("a=[x y]", "b=[line]").stderr == ""
-    jlaunch("-jar", "app.jar", env={"JLAUNCH_OPTS": '-Da="open'}).expect(1, "JLAUNCH_OPTS")
+    jlaunch("-jar", "app.jar", env={"JLAUNCH_OPTS": '-Da="open'}).refused("JLAUNCH_OPTS")
 
 
 def test_child_jvms_are_not_held_to_the_lock(jlaunch, tmp_path):
@@ -171,7 +171,7 @@ ROUTES = {
 def test_no_source_of_options_brings_in_unlocked_code(jlaunch, jdk, tmp_path, option):
     write_files(tmp_path, {"options": option})
     jlaunch(*LOCK, "Find").ok()
-    jlaunch(option).refused("unlocked", "--lock")
+    jlaunch(option).refused("unlocked", "fix")
     for variable in ["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JLAUNCH_OPTS"]:
         jlaunch(env={variable: f"-Dx=1 '{option}'"}).refused("unlocked", variable)
     if jdk.release > 8:

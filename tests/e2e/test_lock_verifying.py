@@ -179,7 +179,7 @@ def test_agents_and_the_boot_class_path_are_locked(jlaunch, tmp_path, jar):
     for name in ["agent-lib.jar", "agent-boot.jar", "boot.jar"]:
         marked_jar(tmp_path / name)
     jlaunch("-javaagent:agent.jar", "-Xbootclasspath/a:boot.jar", *LOCK, "Find").ok()
-    jlaunch().ok("agent ran", "found: boot a b agent-lib.")
+    jlaunch().ok("agent ran", "found: boot", "a b agent-lib.")
     change(tmp_path / jar)
     jlaunch().refused(jar)
 

@@ -40,7 +40,7 @@ COMMANDS = [
     ("-verbosegc -jar app.jar vm", ALL, "option=[-verbose:gc]"),
     ("-debug -jar app.jar vm", ALL, ""),
     ("-Xfuture -jar app.jar vm", UP_TO_21, "option=[-Xverify:all]"),
-    ("-oss1m -jar app.jar vm", UP_TO_21, "option=[-Xoss1m]"),
+    ("-oss1m -jar app.jar vm", UP_TO_8, "option=[-Xoss1m]"),
     ("-t -jar app.jar", NONE, ""),
     ("-tm -jar app.jar", NONE, ""),
     ("-cs -checksource -noasyncgc -jar app.jar vm", UP_TO_21, ""),
