@@ -83,6 +83,14 @@ def test_reports_when_metaspace_runs_out(jlaunch, tmp_path):
 
 
 @ALL_JDKS
+def test_reports_again_when_the_error_ends_the_run(jlaunch, tmp_path):
+    write_application(tmp_path / "app.jar")
+    words = ["--leaks", "-XX:MaxMetaspaceSize=16m", "-Xint", *server_words("redeploy:app.jar:static:1000")]
+    result = jlaunch(*words).expect(1, "OutOfMemoryError", "as Metaspace ran out", "class loaders at exit")
+    assert result.stderr.count("held by server.Registry.ALL") == 2
+
+
+@ALL_JDKS
 def test_the_tree_has_class_counts_and_metaspace(leaks, jdk, tmp_path):
     write_application(tmp_path / "big.jar")
     rows = leaks("redeploy:big.jar:static:2", "plugin:app.jar")["sections"]["loaders"]["rows"]
