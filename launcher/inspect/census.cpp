@@ -203,7 +203,8 @@ void Census::add_thread(jthread thread) {
     if (vm.jvmti->GetMethodDeclaringClass(call.method, &declaring) != JVMTI_ERROR_NONE) continue;
     const Node type = class_node(node_of(declaring));
     vm.env->DeleteLocalRef(declaring);
-    if (type != 0 && !classes[type].permanent && !classes[type].is_hidden() && seen.insert(classes[type].loader).second) {
+    if (type != 0 && !classes[type].permanent && !classes[type].is_hidden() &&
+        seen.insert(classes[type].loader).second) {
       unreported_roots.push_back({RootKind::kRunningCode, type, node, call.method});
     }
   }

@@ -21,7 +21,8 @@ class CodePlaces {
     field_ = find_field(census.vm.jvmti, census.vm.env, class_of_classes, "protectionDomain", kDomain);
     // Before 24 the field is the JVM's own, behind a native method.
     if (field_ == nullptr) {
-      method_ = census.vm.env->GetMethodID(class_of_classes, "getProtectionDomain0", fmt::format("(){}", kDomain).c_str());
+      method_ =
+          census.vm.env->GetMethodID(class_of_classes, "getProtectionDomain0", fmt::format("(){}", kDomain).c_str());
       census.vm.env->ExceptionClear();
     }
   }
@@ -92,7 +93,8 @@ bool one_includes_other(const Set& left, const Set& right) {
 }
 
 bool share_most_classes(const LoaderContent& left, const LoaderContent& right) {
-  const std::size_t shared = std::ranges::count_if(left.classes, [&](auto name) { return right.classes.contains(name); });
+  const std::size_t shared =
+      std::ranges::count_if(left.classes, [&](auto name) { return right.classes.contains(name); });
   return shared * 2 > std::min(left.classes.size(), right.classes.size());
 }
 

@@ -18,7 +18,8 @@ struct Suspicion {
 
 std::map<LoaderId, Suspicion> suspect_loaders(const Census& census, const LeakRules& rules);
 
-// Whether a class comes from one jar among several places of its loader, and not from the one that the loader began with.
+// Whether a class comes from one jar among several places of its loader, and not from the one that the loader began
+// with.
 bool is_from_library(const Census& census, Node type);
 
 }  // namespace jlaunch

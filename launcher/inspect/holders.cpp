@@ -87,9 +87,8 @@ PathReader::Step PathReader::step_of(const Hop& hop) {
     case Link::kVm:
       return {fmt::format("{} of {}", vm_link_name(hop.label.index), name)};
     case Link::kMirror:
-      step.field = "java.lang.Class." + declared_fields(census_.vm, census_.mirror(census_.class_of_classes))
-                                            ->at(hop.label.index)
-                                            .name;
+      step.field = "java.lang.Class." +
+                   declared_fields(census_.vm, census_.mirror(census_.class_of_classes))->at(hop.label.index).name;
       step.text = fmt::format("{} of {}", step.field, name);
       return step;
     case Link::kSoft:

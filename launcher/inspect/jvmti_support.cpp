@@ -104,6 +104,8 @@ std::string given_loader_name(jvmtiEnv* jvmti, JNIEnv* env, jobject loader) {
   return field == nullptr ? std::string() : java_text(env, env->GetObjectField(loader, field));
 }
 
-std::string with_process_id(std::string_view name) { return replace_all(name, "%p", std::to_string(getpid())); }
+std::string with_process_id(std::string_view name) {
+  return replace_all(name, "%p", std::to_string(getpid()));
+}
 
 }  // namespace jlaunch

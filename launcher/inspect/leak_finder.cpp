@@ -85,7 +85,8 @@ LeakReport find_leaks(JavaVM* vm, JNIEnv* env, const std::string& libraries, boo
   for (auto pause = 50ms;; pause *= 4) {
     LeakAttempt attempt = attempt_report(vm, env, rules, libraries, collect);
     malloc_trim(0);
-    if (attempt.settled || pause > 1s || std::chrono::steady_clock::now() - start > 3s) return std::move(attempt.report);
+    if (attempt.settled || pause > 1s || std::chrono::steady_clock::now() - start > 3s)
+      return std::move(attempt.report);
     std::this_thread::sleep_for(pause);
   }
 }

@@ -31,7 +31,8 @@ class LoaderSummary {
     std::map<std::pair<std::string, std::string>, std::size_t> group_of;
     for (const LoaderId parent : alike) {
       for (const LoaderId child : children_[parent]) {
-        const auto [group, added] = group_of.try_emplace({census_.loaders[child].title(), state_of(child)}, groups.size());
+        const auto [group, added] =
+            group_of.try_emplace({census_.loaders[child].title(), state_of(child)}, groups.size());
         if (added) groups.emplace_back();
         groups[group->second].push_back(child);
       }
@@ -54,7 +55,8 @@ std::string weight_of(const LoaderRow& row) {
 }
 
 std::string subject_of(const LoaderRow& sum) {
-  return fmt::format("{} with {} {}", counted(sum.loaders, "class loader"), weight_of(sum), sum.loaders == 1 ? "is" : "are");
+  return fmt::format("{} with {} {}", counted(sum.loaders, "class loader"), weight_of(sum),
+                     sum.loaders == 1 ? "is" : "are");
 }
 
 // One line for the loaders that have a name, a state and a thread in common.
@@ -107,7 +109,8 @@ Findings leak_findings(const Census& census, const DeadLoaders& dead, const Meta
   std::map<std::string, std::vector<LoaderId>> ways;
   for (const auto& [id, loader] : dead) {
     // What only waits for a finalizer is on its way out.
-    if (!loader.hold || loader.hold->grip != Grip::kFinalizer) ways[loader.hold ? loader.hold->way() : ""].push_back(id);
+    if (!loader.hold || loader.hold->grip != Grip::kFinalizer)
+      ways[loader.hold ? loader.hold->way() : ""].push_back(id);
   }
   const LoaderSummary summary(census, dead, metaspace);
   std::multimap<std::int64_t, Finding, std::greater<>> by_classes;

@@ -13,7 +13,9 @@ constexpr std::string_view kLeakRules =
 
 }  // namespace
 
-const RootRule& LeakRules::root(std::string_view kind) const { return *std::ranges::find(roots, kind, &RootRule::kind); }
+const RootRule& LeakRules::root(std::string_view kind) const {
+  return *std::ranges::find(roots, kind, &RootRule::kind);
+}
 
 LeakRules built_in_leak_rules() {
   const TomlTable file = TomlTable::parse(kLeakRules, {"config/leaks.toml", "leaks"});

@@ -50,7 +50,9 @@ void JNICALL on_resource_exhausted(jvmtiEnv* /*jvmti*/, JNIEnv* env, jint /*flag
   }
 }
 
-void JNICALL on_death_of_watched_vm(jvmtiEnv* /*jvmti*/, JNIEnv* env) { report_leaks(env, LeakOccasion::kHalt); }
+void JNICALL on_death_of_watched_vm(jvmtiEnv* /*jvmti*/, JNIEnv* env) {
+  report_leaks(env, LeakOccasion::kHalt);
+}
 
 }  // namespace
 

@@ -37,7 +37,8 @@ std::string_view occasion_text(LeakOccasion occasion) {
 
 Section loader_section(const std::vector<LoaderRow>& tree) {
   constexpr std::size_t kBriefRows = 100;
-  Section section{"loaders", "Class loaders", {"loader", "state", "count", "classes", "metaspace bytes"}, {}, kBriefRows};
+  Section section{
+      "loaders", "Class loaders", {"loader", "state", "count", "classes", "metaspace bytes"}, {}, kBriefRows};
   for (const LoaderRow& row : tree) {
     section.rows.push_back({{row.title, row.state, row.loaders, row.classes, Cell()}, row.depth});
     if (row.metaspace_bytes) section.rows.back().cells.back() = *row.metaspace_bytes;
@@ -86,7 +87,8 @@ class LeakPrinter {
  private:
   void print(const Report& report) {
     const bool colour = file_.empty() && wants_colour(STDERR_FILENO);
-    const std::string text = render_report(report, format_, {.colour = colour, .verbose = verbose_, .step_per_line = true});
+    const std::string text =
+        render_report(report, format_, {.colour = colour, .verbose = verbose_, .step_per_line = true});
     if (file_.empty()) {
       write_all(STDERR_FILENO, text);
       return;

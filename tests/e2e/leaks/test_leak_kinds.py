@@ -38,7 +38,11 @@ def summary(report):
 
 def loader_rows(report):
     """The applications' loaders in the tree, as counts by state."""
-    return {row["state"]: row["count"] for row in report["sections"]["loaders"]["rows"] if row["loader"] == "java.net.URLClassLoader"}
+    return {
+        row["state"]: row["count"]
+        for row in report["sections"]["loaders"]["rows"]
+        if row["loader"] == "java.net.URLClassLoader"
+    }
 
 
 @ALL_JDKS
@@ -94,7 +98,7 @@ def test_links_that_a_heap_walk_does_not_report_are_followed(leaks, small_app):
 
 def test_a_native_library_is_a_root(leaks, small_app, jdk, tmp_path):
     source = """#include <jni.h>
-        JNIEXPORT void Java_server_Registry_keepNatively(JNIEnv* e, jclass c, jobject o) { (*e)->NewGlobalRef(e, o); }"""
+        void Java_server_Registry_keepNatively(JNIEnv* e, jclass c, jobject o) { (*e)->NewGlobalRef(e, o); }"""
     write_files(tmp_path, {"keep.c": source})
     headers = [f"-I{jdk.home}/include", f"-I{jdk.home}/include/linux"]
     run(["cc", "-shared", "-fPIC", *headers, "keep.c", "-o", "keep.so"], cwd=tmp_path).ok()

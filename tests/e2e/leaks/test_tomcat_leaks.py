@@ -39,7 +39,12 @@ def start_tomcat(jlaunch, base, port):
     write_files(base, settings, {"conf/server.xml": SERVER_XML.format(port=port)})
     opens = [f"--add-opens={each}=ALL-UNNAMED" for each in [*OPENED, "java.rmi/sun.rmi.transport"]]
     return jlaunch.start(
-        *["--leaks=report.json", "--format=json", "-XX:TieredStopAtLevel=1", *(opens if jlaunch.jdk.release > 8 else [])],
+        *[
+            "--leaks=report.json",
+            "--format=json",
+            "-XX:TieredStopAtLevel=1",
+            *(opens if jlaunch.jdk.release > 8 else []),
+        ],
         *[f"-Dcatalina.home={home}", f"-Dcatalina.base={base}"],
         *["-cp", class_path(home / "bin/bootstrap.jar", home / "bin/tomcat-juli.jar")],
         *["org.apache.catalina.startup.Bootstrap", "start"],
@@ -80,7 +85,11 @@ def test_redeploying_a_war(jlaunch, tmp_path, tidy):
             deployment = wait_for_new_deployment(tomcat, port, deployment)
         tomcat.stop()
     report = json.loads((tmp_path / "report.json").read_text())
-    states = {row["state"]: row["count"] for row in report["sections"]["loaders"]["rows"] if "WebappClassLoader" in row["loader"]}
+    states = {
+        row["state"]: row["count"]
+        for row in report["sections"]["loaders"]["rows"]
+        if "WebappClassLoader" in row["loader"]
+    }
     if tidy:
         assert (report["findings"], states) == ([], {"live": 2})
     else:
