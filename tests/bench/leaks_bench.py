@@ -38,8 +38,10 @@ def one_report(bench, work, jdk, shape):
 
 def run(bench):
     write_application(bench.scratch / "app.jar")
+    if bench.wants(work := "Starting the server, until it reports"):
+        until_it_reports(bench, work, [], runs=101)
     if bench.wants(work := "Twenty deployments, until it reports"):
-        until_it_reports(bench, work, ["redeploy:app.jar:none:20"], runs=31)
+        until_it_reports(bench, work, ["redeploy:app.jar:none:20"], runs=21)
     heaps = [*((default_jdk(), shape) for shape in SHAPES), (find_jdk(8), "hash-map"), (find_jdk(25), "hash-map")]
     for jdk, shape in heaps:
         if bench.wants(work := f"A report on 10 million objects, {shape}, JDK {jdk.release}"):
