@@ -8,6 +8,7 @@
 #include "jlaunch/modes/modes.hpp"
 #include "jlaunch/report/console.hpp"
 #include "leaks.hpp"
+#include "tracing.hpp"
 #include "trained_start.hpp"
 #include "vetting.hpp"
 
@@ -77,8 +78,10 @@ int run_launch(const CommandLine& line) {
       say(Severity::kNote, fmt::format("nothing to run, and no ./{}; see `jlaunch --help`", kDefaultLockName));
       return kExitFound;
     }
-    if (line.flags.has("--leaks") && plan.vm.main.kind != MainKind::kNone) {
-      throw Error("usage", "--leaks does not go with a splash screen, which only `java` can show", "leave one out");
+    for (const char* flag : {"--leaks", "--trace-classes"}) {
+      if (!line.flags.has(flag) || plan.vm.main.kind == MainKind::kNone) continue;
+      throw Error("usage", fmt::format("{} does not go with a splash screen, which only `java` can show", flag),
+                  "leave one out");
     }
     hand_over(line, plan);
   }
@@ -93,6 +96,7 @@ int run_launch(const CommandLine& line) {
   } else {
     matches_lock = vet_or_exit(plan, warn_only);
   }
+  add_class_trace(line, plan, hooks);
   if (const Words hints = hints_for_failure(line, plan); !hints.empty()) {
     hooks.failed_to_start = [hints] {
       for (const std::string& hint : hints) say(Severity::kNote, hint);

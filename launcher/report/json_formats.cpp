@@ -55,7 +55,8 @@ Json finding_json(const Finding& finding) {
           {"when", finding.when},
           {"cause", finding.cause},
           {"fix", finding.fix},
-          {"details", finding.details}};
+          {"details", finding.details},
+          {"other_symbols", finding.other_symbols}};
 }
 
 std::string_view source_kind_name(SourceKind kind) {
