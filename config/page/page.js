@@ -133,7 +133,7 @@ function showJars() {
   for (const finding of findings.filter(({ group }) => group === "error" || group === "warning").reverse()) {
     for (const jar of finding.jars.map(jarNamed)) if (jar) jar.tone = finding.group;
   }
-  fill("strip", jars.map((jar) => standsFor(jar, make("span", { className: jar.tone }))));
+  fill("strip", jars.filter((jar) => jar.kind !== "absent").map((jar) => standsFor(jar, make("span", { className: jar.tone }))));
   byId("strip-caption").textContent = "The class path in search order, each jar coloured by its worst finding.";
   const readable = (jar) => jar.kind === "jar" || jar.kind === "directory";
   const rows = jars.map((jar) => jarRow(jar, readable(jar) ? counted(jar.classes, "class") : jar.kind, dot(jar.tone)));
@@ -193,7 +193,7 @@ function showHiding() {
   const involved = [...new Set(report.hidden.flatMap((pair) => [pair.winner, pair.loser]))].sort((a, b) => a - b);
   byId("hiding").hidden = byId("legend").hidden = !involved.length;
   byId("hiding-caption").textContent = involved.length
-    ? "Each arrow points at a jar whose copies the JVM never sees. Choose a jar for its numbers."
+    ? "An arrow points at the jar whose copies lose. Choose a jar for its numbers."
     : "No jar hides anything in another.";
   const rowOf = new Map(involved.map((index, row) => [index, row]));
   const picture = drawn("svg", { width: ARC_WIDTH + 2, height: involved.length * ROW_HEIGHT, "aria-hidden": true });

@@ -11,49 +11,37 @@ namespace {
 
 constexpr std::string_view kStaleAcceptance = "stale-acceptance";
 
-std::vector<Acceptance> all_acceptances(const Acceptances& acceptances) {
-  std::vector<Acceptance> all = acceptances.config.accept;
-  for (const Acceptance& locked : acceptances.locked) {
-    const auto same = [&](const Acceptance& each) { return each.kind == locked.kind && each.symbol == locked.symbol; };
-    if (std::ranges::none_of(all, same)) all.push_back(locked);
-  }
-  return all;
-}
-
 }  // namespace
 
-std::vector<Acceptance> Acceptances::for_engine() const {
-  std::vector<Acceptance> all = all_acceptances(*this);
+std::vector<Acceptance> engine_acceptances(const Config& config) {
+  std::vector<Acceptance> all = config.accept;
   std::erase_if(all, [](const Acceptance& each) { return each.kind == kLinkFailure; });
   return all;
 }
 
-void Acceptances::add_engine_findings(Report& report, const Findings& findings) const {
+void add_engine_findings(Report& report, const Findings& findings, const Config& config) {
   for (Finding finding : findings) {
     if (const auto reason = after_prefix(finding.when, "accepted: ")) {
       report.accepted.push_back({.finding = finding, .reason = std::string(*reason)});
       report.accepted.back().finding.when.clear();
-    } else if (finding.kind != kStaleAcceptance) {
-      report.findings.push_back(std::move(finding));
-    } else if (std::ranges::count(config.accept, finding.symbol, &Acceptance::symbol) > 0) {
-      finding.jars = {shown_path(config.path)};
+    } else {
+      if (finding.kind == kStaleAcceptance) finding.jars = {shown_path(config.path)};
       report.findings.push_back(std::move(finding));
     }
   }
 }
 
-void Acceptances::add_link_findings(Report& report, const Findings& findings) const {
-  const std::vector<Acceptance> all = all_acceptances(*this);
+void add_link_findings(Report& report, const Findings& findings, const Config& config) {
   Findings every_symptom;
   for (Finding finding : findings) {
     const Findings symptoms = symptoms_of(finding);
     append(every_symptom, symptoms);
-    const auto is_accepted = [&](const Finding& symptom) { return acceptance_for(symptom, all) != nullptr; };
+    const auto is_accepted = [&](const Finding& symptom) { return acceptance_for(symptom, config.accept) != nullptr; };
     if (finding.severity == Severity::kNote || !std::ranges::all_of(symptoms, is_accepted)) {
       report.findings.push_back(std::move(finding));
     } else {
       finding.severity = Severity::kNote;
-      report.accepted.push_back({.finding = finding, .reason = acceptance_for(finding, all)->reason});
+      report.accepted.push_back({.finding = finding, .reason = acceptance_for(finding, config.accept)->reason});
     }
   }
   for (const Acceptance& acceptance : config.accept) {

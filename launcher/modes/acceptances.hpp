@@ -8,15 +8,11 @@
 
 namespace jlaunch {
 
-struct Acceptances {
-  Config config;
-  std::vector<Acceptance> locked;  // these hold too, since a deployment has the lock but no jlaunch.toml
-
-  [[nodiscard]] std::vector<Acceptance> for_engine() const;
-  // Sorts findings into the report's lists. Only what jlaunch.toml holds is called stale.
-  void add_engine_findings(Report& report, const Findings& findings) const;
-  void add_link_findings(Report& report, const Findings& findings) const;
-};
+// All but those of --link, which the engine would call stale.
+std::vector<Acceptance> engine_acceptances(const Config& config);
+// These sort findings into the report's two lists.
+void add_engine_findings(Report& report, const Findings& findings, const Config& config);
+void add_link_findings(Report& report, const Findings& findings, const Config& config);
 
 // The report's errors and warnings, but for stale acceptances.
 Findings acceptable(const Report& report);

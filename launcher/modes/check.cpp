@@ -52,21 +52,25 @@ Findings faults_of_files(const Plan& plan, const Application& application) {
            .fix = "have the build write that attribute, or use -cp and name the main class"}};
 }
 
+std::size_t present_entries(const ClassPath& class_path) {
+  const auto is_present = [](const ClassPathEntry& entry) { return entry.source->kind() != SourceKind::kAbsent; };
+  return static_cast<std::size_t>(std::ranges::count_if(class_path.entries, is_present));
+}
+
 // A report of no errors must mean that something was looked at.
 void require_classes(const Plan& plan, const Application& application) {
   if (plan.vm.main.kind == MainKind::kSource) {
     throw Error("usage", fmt::format("--check reads classes, and {} is a source file", plan.vm.main.name),
                 "compile it, and name its class");
   }
-  const auto supplies_nothing = [](const ClassPathEntry& entry) { return entry.source->kind() == SourceKind::kAbsent; };
-  if (plan.vm.main.kind == MainKind::kNone && std::ranges::all_of(application.class_path.entries, supplies_nothing)) {
+  if (plan.vm.main.kind == MainKind::kNone && present_entries(application.class_path) == 0) {
     throw Error("usage", "nothing to check: no file on the class path exists", "check the paths after -cp");
   }
 }
 
 std::string subject_of(const CheckResult& result, const Jdk& jdk) {
   const std::string main = result.main_class.empty() ? "" : result.main_class + " on ";
-  return fmt::format("{}{}, Java {}", main, counted(result.class_path.entries.size(), "jar"), jdk.release);
+  return fmt::format("{}{}, Java {}", main, counted(present_entries(result.class_path), "jar"), jdk.release);
 }
 
 class Check {
@@ -74,11 +78,9 @@ class Check {
   explicit Check(const CommandLine& line)
       : flags_(line.flags),
         format_(parse_format(flags_.value("--format"))),
-        acceptances_{.config = load_config(flags_.value("--config"))},
+        config_(load_config(flags_.value("--config"))),
         traced_(traced_classes(flags_)),
-        plan_(plan_check(line, acceptances_.config)) {
-    if (plan_.lock) acceptances_.locked = plan_.lock->lock.accept;
-  }
+        plan_(plan_check(line, config_)) {}
 
   int run() {
     if (plan_.lock) refusals_ = lock_violations(plan_, *plan_.lock, progress_);
@@ -100,8 +102,8 @@ class Check {
   Report analyse() {
     Application application = application_of(plan_);
     require_classes(plan_, application);
-    application.entry_points = acceptances_.config.entry_points;
-    application.accepted = acceptances_.for_engine();
+    application.entry_points = config_.entry_points;
+    application.accepted = engine_acceptances(config_);
     refusals_ = faults_of_files(plan_, application);
 
     const bool link = flags_.has("--link");
@@ -111,9 +113,8 @@ class Check {
                   .findings = refusals_,
                   .class_path = &result_.class_path,
                   .hidden = result_.hidden};
-    acceptances_.add_engine_findings(report, result_.findings);
-    if (link)
-      acceptances_.add_link_findings(report, link_findings(link_in_jvm(application, result_, progress_), result_));
+    add_engine_findings(report, result_.findings, config_);
+    if (link) add_link_findings(report, link_findings(link_in_jvm(application, result_, progress_), result_), config_);
     if (flags_.has("--trace")) report.sections.push_back(unused_jars(result_.class_path, traced_));
     return report;
   }
@@ -127,9 +128,9 @@ class Check {
                                : "nothing was accepted: a launch would refuse these files, so mend that first");
       return false;
     }
-    const std::string path = acceptances_.config.path;
+    const std::string path = config_.path;
     const std::size_t added = accept_in_config(path, findings);
-    acceptances_.config = load_config(path);
+    config_ = load_config(path);
     say(Severity::kNote,
         fmt::format("added {} to {}; give your reasons there", counted(added, "acceptance"), shown_path(path)));
     return true;
@@ -137,7 +138,7 @@ class Check {
 
   const Flags& flags_;
   Format format_;
-  Acceptances acceptances_;
+  Config config_;
   Words traced_;
   Plan plan_;
   Progress progress_ = progress_bar();

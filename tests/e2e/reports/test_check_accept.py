@@ -5,7 +5,8 @@ import os
 import pytest
 from report_samples import PATH, checked, of_severity, with_error, with_note, with_warning
 
-from harness.jars import tamper, write_files
+from harness.jars import tamper, write_files, write_jar
+from harness.javac import compile_java
 from harness.locks import read_lock
 
 STALE = '{ kind = "gone", symbol = "a.B", reason = "ours" }'
@@ -30,6 +31,20 @@ def test_a_grown_project_fails_only_on_new_findings(jlaunch, tmp_path):
     jlaunch("--check", "--accept", *PATH).ok()
     assert (tmp_path / "jlaunch.toml").stat().st_ino == before.st_ino
     jlaunch("--check", "-cp", "app.jar", "Main").expect(1, "NoClassDefFoundError: lib.Lib")
+
+
+def test_a_new_symptom_of_an_accepted_cause_still_fails(jlaunch, tmp_path):
+    library = compile_java(*(f"package gone; public class {name} {{ public static void run() {{}} }}" for name in "ABC"))
+
+    def use(names):
+        calls = "".join(f"gone.{name}.run();" for name in names)
+        main = f"public class Main {{ public static void main(String[] arguments) {{ {calls} }} }}"
+        write_jar(tmp_path / "app.jar", compile_java(main, against=[library]))
+
+    use("AB")
+    jlaunch("--check", "--accept", *PATH).ok("2 acceptances")
+    use("ABC")
+    assert [error["symbol"] for error in of_severity(checked(jlaunch, 1, *PATH), "error")] == ["gone.C"]
 
 
 def test_nothing_to_accept_writes_nothing(jlaunch, tmp_path):
@@ -78,11 +93,10 @@ def test_it_writes_the_file_that_config_names(jlaunch, tmp_path):
     jlaunch("--check", *PATH).expect(1)
 
 
-def test_the_locks_acceptances_hold_where_the_file_is_not_deployed(jlaunch, tmp_path):
+def test_acceptances_hold_under_a_lock(jlaunch, tmp_path):
     with_warning(tmp_path)
-    jlaunch("--check", "--accept", *PATH).ok()
     jlaunch("--lock", *PATH).ok()
-    (tmp_path / "jlaunch.toml").unlink()
+    jlaunch("--check", "--accept").ok()
     jlaunch("--check", "--strict").ok("1 accepted")
 
 

@@ -136,7 +136,7 @@ def test_a_full_disk_stops_the_trace_and_not_the_application(jlaunch, folder):
 
 @pytest.fixture
 def reflective(jlaunch, folder):
-    """Traces a run that loads lib.First by a name that is in no class file. Its method needs an absent class."""
+    """Traces a run that loads lib.First by a name that is in no class file. It needs an absent class."""
     absent = compile_java("package gone; public class Absent { public static void run() {} }")
     first = compile_java("package lib; public class First { public First() { gone.Absent.run(); } }", against=[absent])
     write_jar(folder / "libs/a é%41.jar", first)
