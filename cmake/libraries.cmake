@@ -23,6 +23,8 @@ jlaunch_find_header(JSON_INCLUDE nlohmann/json.hpp nlohmann-json3-dev)
 jlaunch_find_archive(CRYPTO_ARCHIVE crypto libssl-dev)
 jlaunch_find_archive(DEFLATE_ARCHIVE deflate libdeflate-dev)
 jlaunch_find_archive(PUGIXML_ARCHIVE pugixml libpugixml-dev)
+jlaunch_find_archive(MINIZIP_ARCHIVE minizip libminizip-dev)
+jlaunch_find_archive(Z_ARCHIVE z zlib1g-dev)
 find_package(Threads REQUIRED)
 
 # fmt and toml++ come as headers; compiling their bodies once keeps every other file quick to build.
@@ -32,4 +34,5 @@ target_include_directories(jlaunch_libraries SYSTEM PUBLIC
   ${JNI_INCLUDE} ${JNI_INCLUDE}/linux ${FMT_INCLUDE} ${TOML_INCLUDE} ${JSON_INCLUDE})
 target_compile_definitions(jlaunch_libraries PUBLIC TOML_HEADER_ONLY=0)
 target_link_libraries(jlaunch_libraries PUBLIC
-  ${CRYPTO_ARCHIVE} ${DEFLATE_ARCHIVE} ${PUGIXML_ARCHIVE} Threads::Threads ${CMAKE_DL_LIBS})
+  ${CRYPTO_ARCHIVE} ${DEFLATE_ARCHIVE} ${PUGIXML_ARCHIVE} ${MINIZIP_ARCHIVE} ${Z_ARCHIVE}
+  Threads::Threads ${CMAKE_DL_LIBS})

@@ -1,4 +1,5 @@
 #include <exception>
+#include <utility>
 
 #include "jlaunch/base/environment.hpp"
 #include "jlaunch/base/error.hpp"
@@ -24,25 +25,25 @@ int run_mode(const CommandLine& line) {
       return run_which(line);
     case Mode::kExplain:
       return run_explain(line);
+    case Mode::kDiff:
+      return run_diff(line);
     case Mode::kShim:
       return run_shim(line);
     case Mode::kHelp:
       return run_help();
     case Mode::kVersion:
       return run_version();
-    case Mode::kDiff:
-      break;
   }
-  throw Error("usage", "this mode is not built yet");
+  return kExitUnable;
 }
 
 int run(const Words& argv) {
   bool launching = true;
   try {
     withdraw_own_variables();
-    const CommandLine line = read_command_line(argv);
+    CommandLine line = read_command_line(argv);
     launching = line.flags.mode() == Mode::kLaunch;
-    return run_mode(line);
+    return run_mode(within_named_root(argv, std::move(line)));
   } catch (const JavaError& error) {
     say_as_java(printable(error.what()));
     return launching ? kExitFound : kExitUnable;

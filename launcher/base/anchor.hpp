@@ -7,7 +7,7 @@
 namespace jlaunch {
 
 // The working directory at the first use of any path. Empty if it had been removed.
-const std::string& starting_directory();
+std::string& starting_directory();
 // For a system call.
 std::string anchored(const std::string& path);
 

@@ -36,8 +36,9 @@ std::vector<TypedName> read_directory(const std::string& path) {
 
 class FileWalk {
  public:
-  FileWalk(const std::string& root, const std::function<void(const std::string&)>& visit)
-      : root_(root), visit_(visit) {}
+  FileWalk(const std::string& root, const std::function<void(const std::string&)>& visit,
+           const std::function<bool(const std::string&)>& enter)
+      : root_(root), visit_(visit), enter_(enter) {}
 
   void descend(const std::string& folder) {
     const std::string path = folder.empty() ? root_ : join_path(root_, folder);
@@ -70,12 +71,13 @@ class FileWalk {
     if (type == DT_REG || (untyped && is_regular_file(path))) {
       visit_(name);
     } else if ((type == DT_DIR || (untyped && is_directory(path))) && access(anchored(path).c_str(), X_OK) == 0) {
-      descend(name);
+      if (!enter_ || enter_(name)) descend(name);
     }
   }
 
   const std::string& root_;
   const std::function<void(const std::string&)>& visit_;
+  const std::function<bool(const std::string&)>& enter_;
   std::vector<std::pair<dev_t, ino_t>> ancestors_;
   std::set<std::pair<dev_t, ino_t>> visited_;
   std::size_t steps_ = 0;
@@ -90,8 +92,9 @@ Words list_directory(const std::string& path) {
   return names;
 }
 
-void walk_files(const std::string& root, const std::function<void(const std::string& name)>& visit) {
-  FileWalk(root, visit).descend("");
+void walk_files(const std::string& root, const std::function<void(const std::string& name)>& visit,
+                const std::function<bool(const std::string& name)>& enter) {
+  FileWalk(root, visit, enter).descend("");
 }
 
 }  // namespace jlaunch

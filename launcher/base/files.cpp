@@ -12,6 +12,7 @@
 #include "anchor.hpp"
 #include "jlaunch/base/error.hpp"
 #include "jlaunch/base/paths.hpp"
+#include "jlaunch/base/root.hpp"
 
 namespace jlaunch {
 namespace {
@@ -124,7 +125,7 @@ bool write_all(int descriptor, std::string_view bytes) {
 }
 
 void write_atomically(const std::string& path, std::string_view content) {
-  const std::string target = real_path(path);
+  const std::string target = on_disk(real_path(path));
   struct stat old {};
   const bool replaces = stat(target.c_str(), &old) == 0;
   if (replaces && !S_ISREG(old.st_mode)) {

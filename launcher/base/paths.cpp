@@ -6,13 +6,14 @@
 
 #include "anchor.hpp"
 #include "jlaunch/base/error.hpp"
+#include "jlaunch/base/root.hpp"
 #include "jlaunch/base/text.hpp"
 
 namespace jlaunch {
 
-const std::string& starting_directory() {
+std::string& starting_directory() {
   // Never destroyed: other threads may use it while the process exits.
-  static const std::string& directory = *[] {
+  static std::string& directory = *[] {
     std::error_code ignored;
     return new std::string(std::filesystem::current_path(ignored));
   }();
@@ -20,7 +21,7 @@ const std::string& starting_directory() {
 }
 
 std::string anchored(const std::string& path) {
-  return path.empty() ? path : join_path(starting_directory(), path);
+  return path.empty() ? path : on_disk(join_path(starting_directory(), path));
 }
 
 std::string join_path(std::string_view folder, std::string_view name) {
@@ -55,6 +56,7 @@ std::string absolute_path(std::string_view path) {
 
 std::string real_path(std::string_view path) {
   const std::string text(path.empty() ? "." : path);
+  if (auto rooted = real_path_in_root(join_path(starting_directory(), text))) return *rooted;
   const std::unique_ptr<char, void (*)(void*)> resolved(realpath(anchored(text).c_str(), nullptr), std::free);
   if (resolved) return resolved.get();
   const std::string parent = parent_path(text);

@@ -42,6 +42,8 @@ constexpr auto kFlagSpecs = std::to_array<FlagSpec>({
     {"--maven", kOne, {}, kLockOrCheck},
     {"--gradle", kOne, {}, kLockOrCheck},
     {"--project", kOne, {}, kLockOrCheck},
+    {"--build-arg", kOne, {}, kLockOrCheck},
+    {"--classpath-file", kOne, {}, kLockOrCheck},
     {"--stage", kOne, {}, modes(kLock)},
     {"--pack", kNone, {}, modes(kLock)},
     {"--root", kOne, {}, modes(kLock)},

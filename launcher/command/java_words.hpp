@@ -5,13 +5,11 @@
 #include <string>
 #include <string_view>
 
-#include "jlaunch/base/text.hpp"
+#include "jlaunch/command/options.hpp"
 
 namespace jlaunch {
 
 Words argument_file_words(std::string_view text);
-// Blanks separate, quotes group, nothing escapes. No value if a quote is left open.
-std::optional<Words> variable_words(std::string_view text);
 
 bool is_class_path_option(std::string_view word);
 bool is_module_option(std::string_view word);

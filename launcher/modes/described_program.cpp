@@ -29,13 +29,15 @@ void refuse_mistyped_flags(const Words& options) {
 
 }  // namespace
 
-Program described_program(const CommandLine& line, const Config& config, int release) {
+Program described_program(const CommandLine& line, const Config& config, int release, bool default_path) {
   JavaCommand command = parse_java_command(line, release, {.read = false});
   const Words given = texts_of(command.options);
   refuse_mistyped_flags(given);
   if (command.main.kind == MainKind::kNone && !config.main.empty()) command.main = {MainKind::kClass, config.main};
-  if (!command.class_path && !config.class_path.empty()) command.class_path = expand_class_path(join(config.class_path, ":"));
-  if (!command.class_path && command.main.kind != MainKind::kNone) command.class_path = default_class_path(command, release);
+  if (!command.class_path && !config.class_path.empty())
+    command.class_path = expand_class_path(join(config.class_path, ":"));
+  if (default_path && !command.class_path && command.main.kind != MainKind::kNone)
+    command.class_path = default_class_path(command, release);
   Program program{.class_path = command.class_path.value_or(SearchPath{}),
                   .main = command.main,
                   .jvm_options = configured_options(config, given, release),

@@ -6,7 +6,8 @@
 
 namespace jlaunch {
 
-// The command line wins. Options in the environment are not read.
-Program described_program(const CommandLine& line, const Config& config, int release);
+// The command line wins. Options in the environment are not read. `default_path` is false where something else will
+// supply the class path.
+Program described_program(const CommandLine& line, const Config& config, int release, bool default_path = true);
 
 }  // namespace jlaunch

@@ -1,12 +1,15 @@
 #include <algorithm>
 #include <utility>
 
-#include "described_program.hpp"
+#include "described_build.hpp"
 #include "jlaunch/analysis/conflicts.hpp"
 #include "jlaunch/base/error.hpp"
 #include "jlaunch/base/glob.hpp"
 #include "jlaunch/base/paths.hpp"
+#include "jlaunch/base/root.hpp"
 #include "jlaunch/base/sha256.hpp"
+#include "jlaunch/builds/spring_boot.hpp"
+#include "jlaunch/builds/stage.hpp"
 #include "jlaunch/lock/make_lock.hpp"
 #include "jlaunch/modes/modes.hpp"
 #include "jlaunch/report/console.hpp"
@@ -16,6 +19,28 @@
 namespace jlaunch {
 namespace {
 
+void refuse_clashing_flags(const Flags& flags) {
+  if (flags.has("--pack") && !flags.has("--stage")) throw Error("usage", "--pack needs --stage", "add --stage DIR");
+  const std::vector<Words> exclusive = {
+      {"--maven", "--gradle", "--script", "--root"}, {"--stage", "--root"}, {"--script", "--classpath-file"}};
+  for (Words group : exclusive) {
+    std::erase_if(group, [&](const std::string& flag) { return !flags.has(flag); });
+    if (group.size() > 1) throw Error("usage", fmt::format("{} does not go with {}", group[0], group[1]), "choose one");
+  }
+}
+
+// A staged lock lies at the top of its folder, whatever JLAUNCH_LOCKFILE says.
+std::string lock_path(const CommandLine& line) {
+  const auto folder = line.flags.value("--stage");
+  if (!folder) return named_lock(line).value_or(std::string(kDefaultLockName));
+  const std::string named = line.flags.value("--lockfile").value_or(std::string(kDefaultLockName));
+  if (contains(named, "/") && real_path(parent_path(named)) != real_path(*folder)) {
+    throw Error("usage", fmt::format("--stage puts the lock in {}, so it cannot be {}", *folder, named),
+                "leave --lockfile out");
+  }
+  return join_path(*folder, file_name(named));
+}
+
 Config lock_config(const CommandLine& line) {
   Config config = load_config(line.flags.value("--config"));
   for (const std::string& glob : line.flags.values("--verify")) {
@@ -23,7 +48,8 @@ Config lock_config(const CommandLine& line) {
   }
   if (const auto text = line.flags.value("--release")) {
     const std::int64_t release = parse_integer(*text).value_or(0);
-    if (!is_release(release)) throw Error("usage", fmt::format("--release {} is not a Java release", *text), "give 8 or later");
+    if (!is_release(release))
+      throw Error("usage", fmt::format("--release {} is not a Java release", *text), "give 8 or later");
     config.release = static_cast<int>(release);
   }
   return config;
@@ -69,8 +95,8 @@ Findings settle_order(Application& application, Unsettled unsettled) {
 }
 
 // Copies that somebody ordered are recorded too, so that a later lock can be compared with this one.
-std::vector<LockedConflict> recorded_conflicts(const Application& application, const LockPlace& place) {
-  const ClassPath& class_path = application.class_path;
+std::vector<LockedConflict> recorded_conflicts(const Application& application, const Words& paths,
+                                               const LockPlace& place) {
   ConflictVerdict verdict = judge_conflicts(application, Unsettled::kEverything);
   for (Finding& finding : verdict.broken_links) {
     finding.severity = Severity::kWarning;
@@ -79,8 +105,8 @@ std::vector<LockedConflict> recorded_conflicts(const Application& application, c
   say_findings(verdict.broken_links);
   std::vector<LockedConflict> conflicts;
   for (const Overlap& overlap : verdict.overlaps) {
-    conflicts.push_back({.winner = place.spell(class_path.source(overlap.winner).path()),
-                         .loser = place.spell(class_path.source(overlap.loser).path()),
+    conflicts.push_back({.winner = place.spell(paths[overlap.winner]),
+                         .loser = place.spell(paths[overlap.loser]),
                          .classes = overlap.classes});
   }
   return conflicts;
@@ -88,33 +114,76 @@ std::vector<LockedConflict> recorded_conflicts(const Application& application, c
 
 void refuse_to_overwrite_input(const Lock& lock, const LockPlace& place, const Config& config) {
   const auto is_target = [&](const LockedFile& file) { return place.resolve(file.path) == place.path(); };
-  if (place.path() == config.path || std::ranges::any_of(lock.entries, is_target) || std::ranges::any_of(lock.files, is_target)) {
-    throw Error("usage", fmt::format("the lock would overwrite {}", shown_path(place.path())), "give --lockfile another name");
+  if (place.path() == config.path || std::ranges::any_of(lock.entries, is_target) ||
+      std::ranges::any_of(lock.files, is_target)) {
+    throw Error("usage", fmt::format("the lock would overwrite {}", shown_path(place.path())),
+                "give --lockfile another name");
   }
 }
 
-void write_lock(const Lock& lock, const LockPlace& place) {
-  const std::string text = format_lock(lock);
-  write_atomically(place.path(), text);
-  remove_unused_archives(place, lock);
-  const std::string name = shown_path(place.path());
-  const std::string conflicts = lock.conflicts.empty() ? "" : fmt::format(", {} settled", counted(lock.conflicts.size(), "conflict"));
-  print_line(fmt::format("Wrote {}: {}{}", name, counted(lock.entries.size() + lock.files.size(), "entry"), conflicts));
-  print_line(fmt::format("Pin it with JLAUNCH_LOCK_SHA256={}", sha256_of(text)));
-  print_line("Launch it with:");
+void say_remarks(const Words& remarks) {
+  for (const std::string& remark : remarks) say(Severity::kNote, remark);
+}
+
+Lock lock_in_place(const Build& build, const Application& application, const Config& config, const LockPlace& place) {
+  const ClassPath& class_path = application.class_path;
+  MadeLock made = make_lock(build.program, class_path, config, place, progress_bar());
+  Words paths;
+  for (const ClassPathEntry& entry : class_path.entries) paths.push_back(entry.source->path());
+  made.lock.conflicts = recorded_conflicts(application, paths, place);
+  say_remarks(made.remarks);
+  refuse_to_overwrite_input(made.lock, place, config);
+  write_atomically(place.path(), format_lock(made.lock));
+  remove_unused_archives(place, made.lock);
+  return std::move(made.lock);
+}
+
+// The copies are what is hashed, so the lock is true of the folder even if the originals changed meanwhile.
+Lock lock_staged(const StageRequest& request, const Application& application, StagingFolder& folder) {
+  const Staged staged = stage_program(request, folder, progress_bar());
+  const LockPlace place(join_path(folder.tree(), request.lock_name));
+  MadeLock made = make_lock(staged.program, staged.class_path, staged.config, place, progress_bar());
+  made.lock.conflicts = recorded_conflicts(application, staged.places, place);
+  say_remarks(staged.remarks);
+  say_remarks(made.remarks);
+  write_atomically(place.path(), format_lock(made.lock));
+  folder.commit(request.lock_name);
+  return std::move(made.lock);
+}
+
+void announce(const Lock& lock, const LockPlace& place) {
+  const bool in_image = has_entered_root();
+  const std::string name = in_image ? place.path() : shown_path(place.path());
+  const std::string conflicts =
+      lock.conflicts.empty() ? "" : fmt::format(", {} settled", counted(lock.conflicts.size(), "conflict"));
+  print_line(fmt::format("Wrote {}: {}{}", on_disk(name), counted(lock.entries.size() + lock.files.size(), "entry"),
+                         conflicts));
+  print_line(fmt::format("Pin it with JLAUNCH_LOCK_SHA256={}", sha256_of(format_lock(lock))));
+  print_line(in_image ? "In the image, launch it with:" : "Launch it with:");
   print_line("  " + shell_words({"jlaunch", "--lockfile", name, "--"}));
 }
 
 }  // namespace
 
 int run_lock(const CommandLine& line) {
-  const Config config = lock_config(line);
+  refuse_clashing_flags(line.flags);
+  Config config = lock_config(line);
   const std::optional<Jdk> jdk = jdk_for_lock(line, config);
   const int release = config.release.value_or(jdk ? jdk->release : 0);
-  const LockPlace place(named_lock(line).value_or(std::string(kDefaultLockName)));
+  const LockPlace place(lock_path(line));
+  const auto stage = line.flags.value("--stage");
+  if (stage) require_stageable(*stage);
 
-  Program program = described_program(line, config, release);
+  Build build = described_build(line, config, jdk, release);
+  Program& program = build.program;
+  append(config.mutable_paths, build.mutable_paths);
   drop_empty_elements(program.class_path);
+  program.jvm_options = texts_of(with_files_expanded(options_from(program.jvm_options, "")));
+  std::optional<StagingFolder> folder;
+  if (stage) unpack_boot_jar(build, folder.emplace(*stage).scratch(), release);
+  if (!stage) open_boot_folder(build, release);
+  say_remarks(build.remarks);
+
   const int version = multi_release_version(options_from(program.jvm_options, ""), release);
   Application application{.class_path = open_class_path(program.class_path, version),
                           .jdk = jdk,
@@ -133,11 +202,10 @@ int run_lock(const CommandLine& line) {
     return kExitFound;
   }
 
-  MadeLock made = make_lock(program, application.class_path, config, place, progress_bar());
-  made.lock.conflicts = recorded_conflicts(application, place);
-  for (const std::string& remark : made.remarks) say(Severity::kNote, remark);
-  refuse_to_overwrite_input(made.lock, place, config);
-  write_lock(made.lock, place);
+  const StageRequest request{
+      build, application.class_path, config, file_name(place.path()), jdk ? jdk->home : "", line.flags.has("--pack")};
+  announce(folder ? lock_staged(request, application, *folder) : lock_in_place(build, application, config, place),
+           place);
   return kExitFine;
 }
 

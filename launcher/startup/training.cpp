@@ -17,6 +17,7 @@
 #include "jlaunch/base/error.hpp"
 #include "jlaunch/base/glob.hpp"
 #include "jlaunch/base/paths.hpp"
+#include "jlaunch/base/root.hpp"
 #include "jlaunch/lock/verify.hpp"
 #include "trial.hpp"
 
@@ -47,7 +48,7 @@ class Workplace {
 
   static void remove_matches(const std::string& pattern, const std::string& kept = {}) {
     for (const std::string& path : expand_glob(pattern)) {
-      if (path != kept) unlink(path.c_str());
+      if (path != kept) unlink(on_disk(path).c_str());
     }
   }
 

@@ -68,6 +68,8 @@ Words list_directory(const std::string& path);
 
 // Calls `visit` with the relative name of each regular file below `root`, in a fixed order, following links as the
 // JVM does. Folders that this user cannot enter are passed over, since the JVM cannot load from them either.
-void walk_files(const std::string& root, const std::function<void(const std::string& name)>& visit);
+// `enter` is asked before each folder is.
+void walk_files(const std::string& root, const std::function<void(const std::string& name)>& visit,
+                const std::function<bool(const std::string& name)>& enter = {});
 
 }  // namespace jlaunch

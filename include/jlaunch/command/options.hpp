@@ -19,6 +19,10 @@ struct Option {
 
 using Options = std::vector<Option>;
 
+// The words of a variable such as JAVA_TOOL_OPTIONS: blanks separate, quotes group, nothing escapes. No value if a
+// quote is left open.
+std::optional<Words> variable_words(std::string_view text);
+
 Words texts_of(const Options& options);
 Options options_from(const Words& words, std::string_view source);
 

@@ -1,0 +1,9 @@
+<component-set>
+  <components>
+    <component>
+      <role>org.apache.maven.eventspy.EventSpy</role>
+      <role-hint>jlaunch</role-hint>
+      <implementation>ReportModules</implementation>
+    </component>
+  </components>
+</component-set>

@@ -1,0 +1,42 @@
+// Making, copying and removing whole files and folders. Failures throw Error.
+#pragma once
+
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "jlaunch/base/text.hpp"
+
+namespace jlaunch {
+
+using ByteSink = std::function<void(std::string_view)>;
+// Hands a file's content to a sink, in as many pieces as it likes.
+using ByteSource = std::function<void(const ByteSink&)>;
+
+ByteSource bytes_of_file(const std::string& path);
+ByteSource bytes_of_text(std::string text);
+std::string text_of(const ByteSource& source);
+
+void make_folders(const std::string& path);
+// The file must be new. Its folder is made if need be.
+void write_new_file(const std::string& path, const ByteSource& content, bool executable = false);
+// Follows no link.
+void remove_tree(const std::string& path);
+
+// The names below `root`, sorted, those of folders with a final "/". Links are followed as the JVM follows them.
+Words list_tree(const std::string& root, const std::function<bool(const std::string& name)>& skip = {});
+
+class TemporaryFolder {
+ public:
+  TemporaryFolder();
+  TemporaryFolder(const TemporaryFolder&) = delete;
+  TemporaryFolder& operator=(const TemporaryFolder&) = delete;
+  ~TemporaryFolder();
+
+  [[nodiscard]] const std::string& path() const { return path_; }
+
+ private:
+  std::string path_;
+};
+
+}  // namespace jlaunch

@@ -1,0 +1,166 @@
+#include "jlaunch/builds/stage.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <atomic>
+#include <functional>
+#include <map>
+
+#include "cargo.hpp"
+#include "file_tree.hpp"
+#include "jar_writer.hpp"
+#include "jlaunch/base/error.hpp"
+#include "jlaunch/base/glob.hpp"
+#include "jlaunch/base/paths.hpp"
+
+namespace jlaunch {
+namespace {
+
+// By the path that each writes, since folders that manifests name may overlap.
+using CopyJobs = std::map<std::string, std::function<void()>>;
+
+void plan_copy(const std::string& from, const std::string& to, CopyJobs& jobs) {
+  jobs[to] = [from, to] {
+    // Jars from FAT or Windows mounts all claim to be programs.
+    struct stat status{};
+    const bool program = stat(from.c_str(), &status) == 0 && (status.st_mode & S_IXUSR) != 0;
+    write_new_file(to, bytes_of_file(from), program && !to.ends_with(".jar") && !to.ends_with(".class"));
+  };
+}
+
+void plan_load(const std::string& from, const Load& load, const std::string& to, CopyJobs& jobs) {
+  switch (load.form) {
+    case Form::kFile:
+      return plan_copy(from, to, jobs);
+    case Form::kUnstampedJar:
+      jobs[to] = [&load, to] { copy_without_stamps(*load.source, to); };
+      return;
+    case Form::kPackedFolder:
+      jobs[to] = [&load, from, to] { pack_folder(from, load.names, to); };
+      return;
+    case Form::kFolder:
+      make_folders(to);
+      for (const std::string& name : load.names) {
+        if (name.ends_with('/')) make_folders(join_path(to, name));
+        if (!name.ends_with('/')) plan_copy(join_path(from, name), join_path(to, name), jobs);
+      }
+      return;
+    case Form::kAbsentFolder:
+      return;
+  }
+}
+
+void run_copies(const CopyJobs& jobs, const Progress& progress) {
+  std::vector<const std::function<void()>*> list;
+  for (const auto& [path, job] : jobs) list.push_back(&job);
+  std::atomic<std::size_t> done = 0;
+  parallel_for(list.size(), [&](std::size_t at) {
+    (*list[at])();
+    if (progress) progress("staging", ++done, list.size());
+  });
+}
+
+// The application finds the files of `verify` by itself, so they keep their places relative to the project.
+Words plan_verified_files(Staged& staged, const std::string& tree, CopyJobs& jobs) {
+  const std::string project = parent_path(absolute_path(staged.config.path));
+  Words places;
+  for (std::string& glob : staged.config.verify) {
+    const auto relative = path_inside(escape_glob(project), glob);
+    if (!relative) {
+      staged.remarks.push_back(fmt::format("{} lies outside the project, so it is verified where it is", glob));
+      continue;
+    }
+    for (const std::string& match : expand_glob(glob)) {
+      places.push_back(path_inside(project, match).value());
+      const bool is_folder = is_directory(match);
+      const Load load{.form = is_folder ? Form::kFolder : Form::kFile, .names = is_folder ? list_tree(match) : Words{}};
+      plan_load(match, load, join_path(tree, places.back()), jobs);
+    }
+    glob = join_path(escape_glob(tree), *relative);
+  }
+  return places;
+}
+
+// From where a file was to where it is now.
+class Moves {
+ public:
+  void add(const std::string& location, const std::string& place) { places_[location] = place; }
+  [[nodiscard]] bool has(const std::string& location) const { return places_.contains(location); }
+  [[nodiscard]] std::string of(const std::string& location, const std::string& otherwise) const {
+    return has(location) ? places_.at(location) : otherwise;
+  }
+  [[nodiscard]] std::string of_path(const std::string& path) const { return of(real_path(path), path); }
+
+ private:
+  std::map<std::string, std::string> places_;
+};
+
+Program moved_program(const StageRequest& request, const Moves& moves) {
+  Program program = request.build.program;
+  const auto move = [&](const std::string& path) { return moves.of_path(path); };
+  for (std::string& option : program.jvm_options) option = map_code_paths(option, move);
+  if (program.main.kind == MainKind::kJar) program.main.name = move(program.main.name);
+  program.class_path = {};
+  for (const PathElement& element : request.class_path.given.elements) {
+    if (moves.has(real_path(element.path)) || !mutable_globs_in(request.config, element.path).empty()) {
+      program.class_path.elements.push_back({.path = move(element.path), .maven = element.maven});
+    }
+  }
+  return program;
+}
+
+void require_same_order(const ClassPath& original, const Staged& staged) {
+  Words expected;
+  Words found;
+  for (std::size_t at = 0; at < original.entries.size(); ++at) {
+    if (original.source(at).kind() != SourceKind::kAbsent) expected.push_back(staged.places[at]);
+  }
+  for (const ClassPathEntry& entry : staged.class_path.entries) {
+    if (entry.source->kind() != SourceKind::kAbsent) found.push_back(entry.location);
+  }
+  if (expected == found) return;
+  const auto [wanted, stray] = std::ranges::mismatch(expected, found);
+  throw Error("stage",
+              fmt::format("cannot stage {}: in the copy, a manifest's Class-Path would change its place in the order",
+                          file_name(stray == found.end() ? *wanted : *stray)),
+              "lock the files where they are, without --stage");
+}
+
+}  // namespace
+
+Staged stage_program(const StageRequest& request, const StagingFolder& folder, const Progress& progress) {
+  const Cargo cargo = gather_cargo(request, folder);
+  Staged staged{.config = request.config, .remarks = cargo.remarks};
+  CopyJobs jobs;
+  Words reserved = plan_verified_files(staged, folder.tree(), jobs);
+  reserved.push_back(request.lock_name);
+
+  const Words places = lay_out(cargo.pieces, reserved);
+  Moves moves;
+  for (std::size_t at = 0; at < places.size(); ++at) {
+    const std::string& location = cargo.pieces[at].location;
+    const std::string place = join_path(folder.tree(), places[at]);
+    moves.add(location, place);
+    plan_load(location, cargo.loads[at], place, jobs);
+    for (const std::string& glob : cargo.loads[at].mutable_globs) {
+      staged.config.mutable_paths.push_back(escape_glob(place) + glob);
+    }
+  }
+  // Those of the project have been staged, and the rest of them would tie the lock to this machine.
+  const std::string project = escape_glob(parent_path(absolute_path(request.config.path)));
+  std::erase_if(staged.config.mutable_paths, [&](const std::string& glob) {
+    return path_inside(project, glob) && contains(request.config.mutable_paths, glob);
+  });
+  run_copies(jobs, progress);
+
+  staged.program = moved_program(request, moves);
+  staged.class_path = open_class_path(staged.program.class_path, request.class_path.release);
+  for (const ClassPathEntry& entry : request.class_path.entries) {
+    staged.places.push_back(moves.of(entry.location, entry.location));
+  }
+  require_same_order(request.class_path, staged);
+  return staged;
+}
+
+}  // namespace jlaunch

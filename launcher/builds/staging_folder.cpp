@@ -1,0 +1,178 @@
+#include "jlaunch/builds/staging_folder.hpp"
+
+#include <fcntl.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include <algorithm>
+#include <array>
+#include <cerrno>
+#include <csignal>
+#include <filesystem>
+#include <ranges>
+#include <set>
+
+#include "file_tree.hpp"
+#include "jlaunch/base/error.hpp"
+#include "jlaunch/base/glob.hpp"
+#include "jlaunch/base/paths.hpp"
+
+namespace jlaunch {
+namespace {
+
+// Lists what staging put in the folder, a name to a line.
+constexpr std::string_view kRecordName = ".jlaunch-staged";
+constexpr std::string_view kWorkSuffix = ".jlaunch-staging";
+constexpr std::array<timespec, 2> kEpoch{};
+
+// Sorted, with a final "/" on folders. Links are not followed, since they are about to be removed.
+Words names_in(const std::string& folder) {
+  namespace fs = std::filesystem;
+  Words names;
+  try {
+    for (auto entry = fs::recursive_directory_iterator(folder); entry != fs::end(entry); ++entry) {
+      const std::string name = path_inside(folder, entry->path().native()).value();
+      if (name == kWorkSuffix) {
+        entry.disable_recursion_pending();
+      } else {
+        names.push_back(entry->is_directory() && !entry->is_symlink() ? name + "/" : name);
+      }
+    }
+  } catch (const fs::filesystem_error& error) {
+    throw file_error("list", folder, error.code().value());
+  }
+  std::ranges::sort(names);
+  return names;
+}
+
+std::string record_of(const Words& names) {
+  std::string text;
+  for (const std::string& name : names) text += printable(name) + "\n";
+  return text;
+}
+
+// --train keeps its archive, and its work in progress, beside the lock and under the lock's name.
+bool is_from_training(const std::string& name, const std::set<std::string>& staged) {
+  return std::ranges::any_of(staged, [&](const std::string& lock) {
+    const std::string ending(after_prefix(name, lock).value_or(""));
+    return glob_matches(".[0-9a-f]*.jsa", ending) || glob_matches(".training-[0-9]*", ending);
+  });
+}
+
+void pin_time_and_mode(const std::string& path) {
+  const mode_t mode = is_directory(path) || access(path.c_str(), X_OK) == 0 ? 0755 : 0644;
+  if (chmod(path.c_str(), mode) != 0 || utimensat(AT_FDCWD, path.c_str(), kEpoch.data(), 0) != 0) {
+    throw file_error("set the time of", path, errno);
+  }
+}
+
+// A mount point cannot be replaced, and a shell that stands in the folder would be left in a deleted one.
+bool must_stay_in_place(const std::string& folder) {
+  if (!is_directory(folder)) return false;
+  // Between two mounts, even of one device, a rename fails with EXDEV before it finds that "." cannot be renamed.
+  const std::string parent = parent_path(folder);
+  const bool mounted = rename((folder + "/.").c_str(), (parent + "/.").c_str()) != 0 && errno == EXDEV;
+  return mounted || access(parent.c_str(), W_OK) != 0 || path_inside(folder, real_path("."));
+}
+
+bool exchange_folders(const std::string& one, const std::string& other) {
+  constexpr unsigned kRenameExchange = 2;
+  return syscall(SYS_renameat2, AT_FDCWD, one.c_str(), AT_FDCWD, other.c_str(), kRenameExchange) == 0;
+}
+
+class SignalsHeld {
+ public:
+  SignalsHeld() {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_BLOCK, &all, &before_);
+  }
+  SignalsHeld(const SignalsHeld&) = delete;
+  SignalsHeld& operator=(const SignalsHeld&) = delete;
+  ~SignalsHeld() { pthread_sigmask(SIG_SETMASK, &before_, nullptr); }
+
+ private:
+  sigset_t before_{};
+};
+
+}  // namespace
+
+void require_stageable(const std::string& folder) {
+  const std::string target = real_path(folder);
+  if (!file_exists(target)) return;
+  const std::string record = join_path(target, kRecordName);
+  const Words lines = is_regular_file(record) ? split_any(read_file(record, SIZE_MAX), "\r\n") : Words{};
+  const std::set<std::string> staged(lines.begin(), lines.end());
+  for (const std::string& name : names_in(target)) {
+    if (name == kRecordName || staged.contains(printable(name)) || is_from_training(name, staged)) continue;
+    throw Error("stage", fmt::format("cannot stage into {}: no staging put {} there", shown_path(target), name),
+                "name a new or empty folder, or move that away");
+  }
+}
+
+StagingFolder::StagingFolder(const std::string& folder) : target_(real_path(folder)) {
+  const std::string parent = parent_path(target_);
+  make_folders(parent);
+  // The target itself is about to be replaced, so the turn is taken on the folder above it.
+  turn_ = Descriptor(open(parent.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (turn_.get() < 0) throw file_error("read", parent, errno);
+  TEMP_FAILURE_RETRY(flock(turn_.get(), LOCK_EX));
+  require_stageable(target_);
+  work_ = must_stay_in_place(target_) ? join_path(target_, kWorkSuffix)
+                                      : join_path(parent, fmt::format(".{}{}", file_name(target_), kWorkSuffix));
+  remove_tree(work_);
+  make_folders(tree());
+}
+
+StagingFolder::~StagingFolder() {
+  std::error_code ignored;
+  std::filesystem::remove_all(work_, ignored);
+  // Removing a work folder inside the target has just touched it.
+  if (file_exists(join_path(target_, kRecordName))) utimensat(AT_FDCWD, target_.c_str(), kEpoch.data(), 0);
+}
+
+void StagingFolder::commit(const std::string& lock_name) {
+  const Words names = names_in(tree());
+  write_new_file(join_path(tree(), kRecordName), bytes_of_text(record_of(names)));
+  for (const std::string& name : names) pin_time_and_mode(join_path(tree(), name));
+  pin_time_and_mode(join_path(tree(), kRecordName));
+  pin_time_and_mode(tree());
+
+  require_stageable(target_);
+  const SignalsHeld held;
+  if (!file_exists(target_)) {
+    if (rename(tree().c_str(), target_.c_str()) != 0) throw file_error("create", target_, errno);
+  } else if (parent_path(work_) == target_ || !exchange_folders(tree(), target_)) {
+    move_files_in(names, lock_name);
+  }
+}
+
+// For a folder that cannot be swapped. It only renames, so it is short, and needs no room on the disk. A kill halfway
+// leaves a lock that refuses to launch, and a record that lets the next staging clear both versions.
+void StagingFolder::move_files_in(const Words& names, const std::string& lock_name) const {
+  const auto move = [&](const std::string& from, std::string_view name) {
+    if (rename(from.c_str(), join_path(target_, name).c_str()) != 0)
+      throw file_error("write", join_path(target_, name), errno);
+  };
+  const Words old_names = names_in(target_);
+  const std::string both = join_path(work_, kRecordName);
+  write_new_file(both, bytes_of_text(record_of(old_names) + record_of(names)));
+  move(both, kRecordName);
+  for (const std::string& name : std::views::reverse(old_names)) {
+    if (name != kRecordName && !std::ranges::binary_search(names, name)) remove_tree(join_path(target_, name));
+  }
+  for (const std::string& name : names) {
+    if (name.ends_with('/')) {
+      make_folders(join_path(target_, name));
+    } else if (name != lock_name) {
+      move(join_path(tree(), name), name);
+    }
+  }
+  move(join_path(tree(), lock_name), lock_name);
+  move(join_path(tree(), kRecordName), kRecordName);
+  for (const std::string& name : names) pin_time_and_mode(join_path(target_, name));
+}
+
+}  // namespace jlaunch

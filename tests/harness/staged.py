@@ -1,0 +1,34 @@
+"""Looking at staged folders, and at the commands in the docs that make them."""
+
+import re
+import shutil
+
+from harness.cache import ROOT
+from harness.locks import read_lock
+
+
+def snapshot(folder):
+    """All that an image's layer would record of the folder."""
+    return {
+        str(path.relative_to(folder)): (
+            path.stat().st_mode,
+            path.stat().st_mtime_ns,
+            path.is_file() and path.read_bytes(),
+        )
+        for path in [folder, *folder.rglob("*")]
+    }
+
+
+def moved_lock(folder, to):
+    """Copies a staged folder, and returns the flag that launches the copy."""
+    return ["--lockfile", shutil.copytree(folder, to) / "jlaunch.lock"]
+
+
+def locked_coordinates(folder):
+    return [entry.get("maven") for entry in read_lock(folder)["entry"]]
+
+
+def code_blocks(page, heading):
+    """The fenced blocks in one section of a page under docs/."""
+    section = (ROOT / "docs" / page).read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    return re.findall(r"^```\w*\n(.*?)^```", section, re.DOTALL | re.MULTILINE)
