@@ -37,7 +37,7 @@ constexpr auto kFlagSpecs = std::to_array<FlagSpec>({
     {"--config", kOne, {}, kLockOrCheck},
     {"--release", kOne, {}, modes(kLock)},
     {"--verify", kOne, {}, modes(kLock)},
-    {"--reorder", kNone, {}, modes(kLock)},
+    {"--reorder", kNone, {}, kLockOrCheck},
 
     {"--maven", kOne, {}, kLockOrCheck},
     {"--gradle", kOne, {}, kLockOrCheck},

@@ -4,6 +4,7 @@
 #include <cerrno>
 
 #include "acceptances.hpp"
+#include "build_plan.hpp"
 #include "described_program.hpp"
 #include "jlaunch/base/error.hpp"
 #include "jlaunch/base/paths.hpp"
@@ -21,6 +22,7 @@ namespace {
 
 // With no lock, jlaunch.toml says what the command leaves out.
 Plan plan_check(const CommandLine& line, const Config& config) {
+  if (checks_a_build(line.flags)) return plan_build(line, config);
   Plan plan = make_plan(line);
   if (!plan.lock_faults.empty()) throw Error(plan.lock_faults);
   if (plan.lock) return plan;
@@ -39,6 +41,7 @@ Plan plan_check(const CommandLine& line, const Config& config) {
 // What a launch refuses before it looks at a class. None of it can be accepted.
 Findings faults_of_files(const Plan& plan, const Application& application) {
   Findings findings = skipped_jars(application.class_path);
+  append(findings, plan.lock_faults);
   append(findings, unspellable_paths(application.class_path.given));
   if (plan.lock && !plan.command.class_path) append(findings, unlocked_entries(*plan.lock, application.class_path));
   const std::string& jar = plan.vm.main.name;
