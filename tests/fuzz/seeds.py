@@ -1,0 +1,53 @@
+"""Writes sound inputs for each fuzz target into FOLDER/TARGET/, for libFuzzer to start from."""
+
+import sys
+from pathlib import Path
+
+from harness import odd_jars
+from harness.cache import FIXTURES
+from harness.jars import files_of, write_files, write_jar
+from harness.javac import compile_java
+from harness.probe import module_jar, probe_classes
+
+LOCK = f"""version = 1
+release = 21
+main = "Main"
+jvm_options = ["-Xss2m", '-Dname=é']
+wildcards = ["libs/*"]
+allow_agents = ["/agents/*.jar", {{ path = "a.jar", sha256 = "{"ab" * 32}" }}]
+[[entry]]
+path = "libs/a.jar"
+sha256 = "{"01" * 32}"
+size = 12
+links = ["b.jar"]
+multi_release = true
+[[file]]
+path = "boot"
+absent = true
+[[conflict]]
+winner = "a"
+loser = "b"
+classes = 2
+[[accept]]
+kind = "hidden-member"
+symbol = "a.*"
+reason = "unused"
+"""
+
+MANIFEST = "Manifest-Version: 1.0\r\nClass-Path: a%20b.jar ../c/ file://localhost/d.j\r\n ar\r\n\r\nName: p/\r\nSealed: true\r\n"
+ARGUMENTS = """--lockfile=a -Xmx1g "-Da=b\\n\\\n c" # note\n--patch-module m=a:b -javaagent:a=b -cp 'a:b' --source 11 -m m/C x"""
+
+
+def main(corpus):
+    act = (FIXTURES / "probe" / "Act.java").read_text().replace("class Act", "class Main")
+    mains = {f"main-{release}": files_of(compile_java(act, release=release))["Main.class"] for release in (8, 17)}
+    jars = {name: make() for name, make in {**odd_jars.LOADED, **odd_jars.SKIPPED}.items()}
+    module = files_of(module_jar(corpus / "jar" / "module"))["module-info.class"]
+    write_jar(corpus / "jar" / "nested", {"inner.jar": jars["comment"]})
+    write_files(corpus / "jar", {name: data for name, data in jars.items() if len(data) < 10_000})
+    write_files(corpus / "class_file", probe_classes(), mains, {"module": module})
+    write_files(corpus / "engine", mains)
+    write_files(corpus, {"manifest/seed": MANIFEST, "argument_file/seed": ARGUMENTS, "lock/seed": LOCK})
+
+
+main(Path(sys.argv[1]))
