@@ -51,6 +51,9 @@ target_link_libraries(jlaunch PRIVATE jlaunch_parts)
 target_link_options(jlaunch PRIVATE -static-libstdc++ -static-libgcc
   LINKER:--gc-sections LINKER:--exclude-libs,ALL LINKER:--as-needed LINKER:-z,relro,-z,now)
 
+if(JLAUNCH_SANITIZE MATCHES fuzzer)
+  add_subdirectory(tests/fuzz)
+endif()
 if(JLAUNCH_TESTS)
   enable_testing()
   add_subdirectory(tests/unit)

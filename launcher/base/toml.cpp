@@ -2,6 +2,7 @@
 
 #include <toml++/toml.h>
 
+#include <algorithm>
 #include <sstream>
 #include <utility>
 
@@ -21,6 +22,30 @@ Error toml_error(const TomlOrigin& origin, std::size_t line, std::string_view ca
           fix.empty() ? origin.fix : std::string(fix)};
 }
 
+// What is left after the string that `text` starts with.
+std::string_view after_toml_string(std::string_view text) {
+  const std::string triple(3, text[0]);
+  const std::string quote = text.starts_with(triple) ? triple : triple.substr(2);
+  std::size_t at = quote.size();
+  while (at < text.size() && !text.substr(at).starts_with(quote)) at += text[at] == '\\' && quote[0] == '"' ? 2 : 1;
+  // Quotes just inside the closing three belong to the string.
+  return text.substr(std::min(quote == triple ? text.find_first_not_of(quote, at) : at + 1, text.size()));
+}
+
+// toml++ bounds nested lists but not the tables that dots in keys make, and it walks those by recursion.
+void refuse_deep_keys(std::string_view text, const TomlOrigin& origin) {
+  constexpr std::size_t kMostDots = 1000;
+  std::size_t dots = 0;
+  for (std::string_view rest = text; !rest.empty();) {
+    if (rest[0] == '.' && ++dots > kMostDots) {
+      const auto line = static_cast<std::size_t>(std::count(text.data(), rest.data(), '\n')) + 1;
+      throw toml_error(origin, line, fmt::format("its keys have more dots than the limit of {}", kMostDots));
+    }
+    const std::size_t skipped = rest[0] == '#' ? std::min(rest.find('\n'), rest.size()) : 1;
+    rest = rest[0] == '"' || rest[0] == '\'' ? after_toml_string(rest) : rest.substr(skipped);
+  }
+}
+
 }  // namespace
 
 struct TomlTable::Node {
@@ -38,6 +63,7 @@ TomlTable TomlTable::parse(std::string_view text, TomlOrigin origin) {
   if (text.starts_with("\xFF\xFE") || text.starts_with("\xFE\xFF")) {
     throw toml_error(origin, 1, "the file is UTF-16", "save it as UTF-8");
   }
+  refuse_deep_keys(text, origin);
   try {
     toml::table root = toml::parse(text);
     const auto document = std::make_shared<const TomlDocument>(TomlDocument{std::move(origin), std::move(root)});

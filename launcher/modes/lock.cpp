@@ -85,6 +85,14 @@ void require_something_to_run(const Program& program, const Application& applica
   }
 }
 
+// Not an error: the JDK, an agent or a start script's own command may still make the lock useful.
+void warn_of_absent_main(const Program& program, const Application& application) {
+  const std::string file = replace_all(application.main_class, ".", "/") + ".class";
+  const auto supplies = [&](const ClassPathEntry& entry) { return entry.source->find(file).has_value(); };
+  if (program.main.kind != MainKind::kClass || std::ranges::any_of(application.class_path.entries, supplies)) return;
+  say(Severity::kWarning, fmt::format("the main class {} is not on the class path", application.main_class));
+}
+
 // Returns the links that no order mends.
 Findings settle_order(Application& application, Unsettled unsettled) {
   const ConflictVerdict verdict = judge_conflicts(application, unsettled);
@@ -195,6 +203,7 @@ int run_lock(const CommandLine& line) {
   Findings errors = skipped_jars(application.class_path);
   if (errors.empty()) {
     require_something_to_run(program, application);
+    warn_of_absent_main(program, application);
     errors = settle_order(application, line.flags.has("--reorder") ? Unsettled::kEverything : Unsettled::kWildcards);
   }
   if (!errors.empty()) {

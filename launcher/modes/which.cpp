@@ -1,5 +1,6 @@
 #include "jlaunch/base/paths.hpp"
 #include "jlaunch/classpath/name_index.hpp"
+#include "jlaunch/jvm/jdk_classes.hpp"
 #include "jlaunch/modes/modes.hpp"
 #include "jlaunch/report/console.hpp"
 #include "plan.hpp"
@@ -17,6 +18,19 @@ Words spellings_of(std::string_view name) {
 std::string copy_place(const ClassPath& class_path, const Copy& copy) {
   const std::string path = shown_path(class_path.source(copy.entry).path());
   return copy.resource.versioned() ? fmt::format("{}, as {}", path, copy.resource.entry->name) : path;
+}
+
+// The JDK's classes come before the class path's.
+bool print_jdk_class(const std::string& name, const ClassPath& class_path, const NameIndex& index,
+                     const JdkClasses& jdk) {
+  const std::string file = spellings_of(name)[0];
+  const std::string class_name = file.substr(0, file.rfind('.'));
+  if (!jdk.has(class_name)) return false;
+  const std::string_view module = jdk.module_of(package_of(class_name)).value_or("");
+  print_line(name);
+  print_line(module.empty() ? "  from   the JDK" : fmt::format("  from   the JDK's module {}", module));
+  for (const Copy& copy : index.copies(file)) print_line("  hides  " + copy_place(class_path, copy));
+  return true;
 }
 
 bool print_suppliers(const std::string& name, const ClassPath& class_path, const NameIndex& index) {
@@ -42,8 +56,10 @@ int run_which(const CommandLine& line) {
   require_subject(plan);
   const Application application = application_of(plan);
   const NameIndex index(application.class_path, Directories::kProbed);
+  const auto jdk = JdkClasses::open(plan.jdk);
   bool found_all = true;
   for (const std::string& name : line.flags.values("--which")) {
+    if (print_jdk_class(name, application.class_path, index, *jdk)) continue;
     found_all = print_suppliers(name, application.class_path, index) && found_all;
   }
   return found_all ? kExitFine : kExitFound;

@@ -96,12 +96,20 @@ def test_a_directory_nested_past_the_limit(capped, tmp_path):
 
 def test_text_files_past_the_limit(capped, tmp_path):
     write_files(
-        tmp_path, {"large": "#" * 17 * 2**20, "deep": "a = " + "[" * 100_000, "dotted": "a." * 100_000 + "a = 1"}
+        tmp_path, {"large": "#" * 17 * 2**20, "deep": "a = " + "[" * 100_000, "dotted": "a." * 1_000_000 + "a = 1"}
     )
     for name in ["large", "deep", "dotted"]:
         capped("--lockfile", name).refused(name)
         capped("--lock", "--config", name, *SMALL_PATH, "Find").expect(2, name)
     capped("@large", *SMALL_PATH, "Find").refused("large", "limit")
+
+
+def test_dots_in_strings_and_comments_do_not_count_as_keys(capped, tmp_path):
+    dots = "." * 2000
+    strings = [f'"-Da=\\"{dots}"', f"'-Db={dots}\\'", f'"""-Dc="{dots}""""', f'"-Dd={dots}"']
+    write_files(tmp_path, {"jlaunch.toml": f"# it's {dots}\njvm_options = [{', '.join(strings)}]"})
+    capped("--lock", *SMALL_PATH, "Probe").ok()
+    capped().ok(f'a=["{dots}]', f"b=[{dots}\\]", f'c=["{dots}"]')
 
 
 def test_an_options_file_that_names_itself(capped, tmp_path):

@@ -101,7 +101,7 @@ def test_the_order_of_option_sources(jlaunch, jdk, tmp_path):
     jlaunch(*options("lock"), *LOCK, "Probe").ok()
     environment = {name: " ".join(options(name)) for name in [*variables, "_JAVA_OPTIONS"]}
     result = jlaunch(*options("line"), env=environment).ok(*(f"{source}=[{source}]" for source in sources))
-    assert "JLAUNCH_OPTS" not in result.stderr
+    assert "Picked up JLAUNCH_OPTS" not in result.stderr
 
 
 @pytest.mark.parametrize(

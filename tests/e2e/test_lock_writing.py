@@ -132,7 +132,6 @@ def test_a_failed_lock_leaves_the_old_one_whole(jlaunch, tmp_path):
         (["--release", "x", *SMALL_PATH, "Find"], "--release"),
         (["-jar", "absent.jar"], "absent.jar"),
         (["-javaagent:absent.jar", *SMALL_PATH, "Find"], "absent.jar"),
-        ([*SMALL_PATH, "Absent"], "Absent"),
         (["--lockfile", "absent/app.lock", *SMALL_PATH, "Find"], "absent/app.lock"),
     ],
 )
@@ -150,6 +149,11 @@ def test_lock_points_out_a_bootstrapper(jlaunch, tmp_path, main):
     source = f"package {package}; public class {name} {{ public static void main(String[] a) {{}} }}"
     write_jar(tmp_path / "boot.jar", compile_java(source))
     jlaunch("--lock", "-cp", "boot.jar", main).ok("--verify")
+
+
+def test_lock_points_out_a_mistyped_main_class(jlaunch):
+    jlaunch(*LOCK, "Fnid").ok("warning", "Fnid")
+    assert jlaunch(*LOCK, "Find").ok().stderr == ""
 
 
 def test_awkward_text_survives_the_lock(jlaunch, tmp_path):
