@@ -3,14 +3,16 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cstdlib>
 #include <utility>
 
 #include "archive_options.hpp"
 #include "fingerprints.hpp"
 #include "jlaunch/base/paths.hpp"
-#include "jlaunch/classpath/source.hpp"
+#include "jlaunch/classpath/class_path.hpp"
 #include "jlaunch/jvm/vm.hpp"
+#include "stat_redirect.hpp"
 #include "trial.hpp"
 
 namespace jlaunch {
@@ -30,9 +32,21 @@ ServedPath served_path(const LockFile& file) {
       served.directory = entry.path;
       break;
     }
-    if (entry.via.empty() && entry.kind == FileKind::kRegular) served.jars.push_back(file.place.resolve(entry.path));
+    if (entry.via.empty()) served.jars.push_back(file.place.resolve(entry.path));
   }
   return served;
+}
+
+// Older JVMs look for a class's jar under its URL's path, undecoded. So they archive nothing from a path with a space
+// or an accent in it.
+int stat_or_decoded(const char* path, struct stat* status) {
+  if (stat(path, status) == 0) return 0;
+  const auto decoded = errno == ENOENT && path[0] == '/' && contains(path, "%") ? resolve_link("/", path) : std::nullopt;
+  return decoded ? stat(decoded->c_str(), status) : -1;
+}
+
+int run_archiving_vm(const Jdk& jdk, const VmLaunch& launch) {
+  return run_vm(jdk, launch, {.before_boot = {[] { redirect_stat(stat_or_decoded); }}});
 }
 
 // What a static archive holds.
@@ -130,7 +144,7 @@ class ArchiveMaker {
     training_.report("running the application");
     VmLaunch launch = training_.launch;
     append(launch.options, words);
-    const Trial trial = run_trial([&] { return run_vm(training_.jdk, launch, {}); }, training_.stop);
+    const Trial trial = run_trial([&] { return run_archiving_vm(training_.jdk, launch); }, training_.stop);
     if (trial.failure.empty()) return;
     fail_training(training_, "the application failed", trial,
                   "give it arguments after -- with which it succeeds; a server needs --until-port, --until-line, "
@@ -140,31 +154,54 @@ class ArchiveMaker {
   bool dump(ArchiveKind kind, Contents contents, const Words& words) {
     training_.report("making the archive");
     unlink(path_.c_str());
-    Words all = words;
-    all.push_back("-Djava.class.path=" + (contents == Contents::kJdk ? "" : join(served_.jars, ":")));
-    return boot(kind, all, "the JVM could not dump it");
+    VmLaunch launch = bare_launch(kind, contents == Contents::kJdk ? "" : join(served_.jars, ":"), words);
+    if (contents == Contents::kJdk) {
+      std::erase_if(launch.options, [](const std::string& option) {
+        return option.starts_with("--module-path=") || option.starts_with("-Djdk.module.main=");
+      });
+    }
+    return boot(launch, "the JVM could not dump it");
   }
 
   // The JVM has the last word, so it is asked now rather than in production.
   bool is_accepted(ArchiveKind kind) {
-    Words words = kind == ArchiveKind::kAot ? Words{"-XX:AOTMode=on", "-XX:AOTCache=" + path_}
-                                            : Words{"-Xshare:on", "-XX:SharedArchiveFile=" + path_};
-    words.push_back("-Djava.class.path=" + property_value(options_, "java.class.path").value_or(""));
-    return boot(kind, words, "the JVM turned the archive down") && file_exists(path_);
+    const Words words = kind == ArchiveKind::kAot ? Words{"-XX:AOTMode=on", "-XX:AOTCache=" + path_}
+                                                  : Words{"-Xshare:on", "-XX:SharedArchiveFile=" + path_};
+    const VmLaunch launch = bare_launch(kind, property_value(options_, "java.class.path").value_or(""), words);
+    if (!boot(launch, "the JVM turned the archive down")) return false;
+    if (served_.directory.empty()) remark_if_main_is_left_out(launch);
+    return true;
+  }
+
+  // The JVM leaves classes out in silence. The main class is loaded here, but none of it runs.
+  void remark_if_main_is_left_out(VmLaunch launch) {
+    const Lock& lock = training_.file.lock;
+    launch.main = lock.module.empty() ? MainTarget{.kind = MainKind::kClass, .name = lock.main} : training_.launch.main;
+    launch.actions = {.dry_run = true};
+    launch.options.emplace_back("-Xlog:class+load");
+    if (!boot(launch, "") || !contains(last_.output, fmt::format(" {} source: file:", lock.main))) return;
+    training_.report(fmt::format("the JVM left {} out of the archive, as it does with signed jars, very old class files "
+                                 "and, on some releases, paths with spaces or accents", lock.main));
   }
 
   // A JVM that runs no application and no agent.
-  bool boot(ArchiveKind kind, const Words& words, std::string_view failure) {
-    VmLaunch launch{.options = {"-XX:+UnlockDiagnosticVMOptions", "-XX:+UnlockExperimentalVMOptions"},
+  [[nodiscard]] VmLaunch bare_launch(ArchiveKind kind, const std::string& class_path, const Words& words) const {
+    VmLaunch launch{.options = {"-XX:+UnlockDiagnosticVMOptions", "-XX:+UnlockExperimentalVMOptions",
+                                "-XX:ErrorFile=" + path_ + ".crash", "-Djava.class.path=" + class_path},
                     .actions = {.exit_after_version = true}};
     append(launch.options, options_that_matter(options_, kind));
     append(launch.options, words);
     const MainTarget& main = training_.launch.main;
     if (main.kind == MainKind::kModule) launch.options.push_back("-Djdk.module.main=" + split(main.name, '/')[0]);
+    return launch;
+  }
+
+  bool boot(const VmLaunch& launch, std::string_view failure) {
+    unlink((path_ + ".crash").c_str());  // else a second report would go to the working directory
     const auto body = [&] {
       unsetenv("JAVA_TOOL_OPTIONS");
       unsetenv("_JAVA_OPTIONS");
-      return run_vm(training_.jdk, launch, {});
+      return run_archiving_vm(training_.jdk, launch);
     };
     last_ = run_trial(body, {});
     if (last_.failure.empty()) return true;

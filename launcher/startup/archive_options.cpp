@@ -118,7 +118,7 @@ std::optional<std::string> archive_obstacle(const Options& options, ArchiveKind 
     }
   }
   if (release < 11) return fmt::format("JDK {} cannot archive an application's classes", release);
-  if (release < 15 && !compresses_pointers(options)) return fmt::format("JDK {} needs compressed oops for one", release);
+  if (release < 15 && !compresses_pointers(options)) return fmt::format("JDK {} has none for ZGC or heaps from 32 GB", release);
   return std::nullopt;
 }
 

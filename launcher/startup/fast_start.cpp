@@ -42,7 +42,7 @@ Reason archive_mismatch(const LockFile& file, const Jdk& jdk, const Options& opt
   if (archive.jdk_sha256 != jdk_digest(jdk)) {
     return fmt::format("it was trained on another build of the JDK (release {}) than {}", archive.release, jdk.home);
   }
-  if (archive.class_path_sha256 != class_path_digest(options)) {
+  if (archive.class_path_sha256 != class_path_digest(options, jdk.release)) {
     if (archive.folder != file.place.folder()) return fmt::format("it was trained in {}", archive.folder);
     return "it was trained with another class path";
   }

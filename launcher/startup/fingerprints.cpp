@@ -29,11 +29,11 @@ std::string entries_digest(const Lock& lock) {
   return sha256_of(join(fields, std::string(1, '\0')));
 }
 
-std::string class_path_digest(const Options& options) {
+std::string class_path_digest(const Options& options, int release) {
   Words paths;
   for (const std::string& path : split(property_value(options, "java.class.path").value_or(""), ':')) {
     if (is_regular_file(path)) {
-      paths.push_back(real_path(path));
+      paths.push_back(release < 13 ? path : real_path(path));  // those compare the spelling
     } else if (is_directory(path)) {
       break;  // an archive holds nothing from here on
     }

@@ -14,7 +14,7 @@ std::string archive_digest(const std::string& path);
 // Of the main class, and of each locked file's path and hash, in order.
 std::string entries_digest(const Lock& lock);
 // Of the files that the class path leads to on this host.
-std::string class_path_digest(const Options& options);
+std::string class_path_digest(const Options& options, int release);
 // Tells one build of a JDK from another without starting it.
 std::string jdk_digest(const Jdk& jdk);
 

@@ -41,7 +41,7 @@ class Workplace {
   Workplace(const Workplace&) = delete;
   Workplace& operator=(const Workplace&) = delete;
   ~Workplace() {
-    for (const char* ending : {"", ".classes", ".recording"}) unlink((path_ + ending).c_str());
+    for (const char* ending : {"", ".classes", ".recording", ".crash"}) unlink((path_ + ending).c_str());
   }
 
   [[nodiscard]] const std::string& path() const { return path_; }
@@ -73,7 +73,7 @@ LockedArchive describe_archive(const Training& training, ArchiveKind kind, const
   archive.pieces_sha256 = archive_digest(path);
   archive.size = file_status(path).size;
   archive.entries_sha256 = entries_digest(training.file.lock);
-  archive.class_path_sha256 = class_path_digest(options);
+  archive.class_path_sha256 = class_path_digest(options, archive.release);
   archive.jdk_sha256 = jdk_digest(training.jdk);
   archive.folder = training.file.place.folder();
   archive.options = options_that_matter(options, kind);

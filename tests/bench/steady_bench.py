@@ -74,7 +74,7 @@ def compute_loop(bench, work, jdk):
 
     trial = 200_000_000
     calls = int(trial * 5 / loop_seconds(commands(trial)[0])[1])
-    pairs = [[loop_seconds(command) for command in commands(calls)] for _ in range(bench.runs(3))]
+    pairs = [[loop_seconds(command) for command in commands(calls)] for _ in range(3)]
     print(work, *(f"  java {java[0]:.2f} s, jlaunch {ours[0]:.2f} s" for java, ours in pairs), sep="\n")
     bench.row(work, statistics.median(ours[0] / java[0] for java, ours in pairs), "x the time of java", at_most=1.03)
     steady = statistics.median(java[1] / ours[1] for java, ours in pairs)

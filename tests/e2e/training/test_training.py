@@ -151,17 +151,19 @@ def test_jars_before_a_directory_are_served(jlaunch, tmp_path):
 
 
 @pytest.mark.jdks(17, 25, full=[11, 21])
-@pytest.mark.parametrize("start", ["jar", "module"])
-def test_jars_and_modules_train_in_a_folder_with_an_awkward_name(jlaunch, tmp_path, start):
-    folder = tmp_path / "my app é"
+@pytest.mark.parametrize(("start", "name"), [("jar", "my app é"), ("module", "plain"), ("module", "my app é")])
+def test_jars_and_modules_in_plain_and_awkward_folders(jlaunch, jdk, tmp_path, start, name):
+    folder = tmp_path / name
     trainee_jar(folder / "app.jar", {"Class-Path": "lib.jar"})
     marked_jar(folder / "lib.jar")
     module_jar(folder / "demo.jar")
     words, main = (["-jar", "app.jar"], "Trainee") if start == "jar" else (["-p", "demo.jar", "-m", "demo/demo.Main"], "demo.Main")
     jlaunch("--lock", *words, cwd=folder).ok()
-    jlaunch(*TRAIN, cwd=folder).ok()
+    training = jlaunch(*TRAIN, cwd=folder).ok()
     result = jlaunch("--lockfile", folder / "jlaunch.lock", LOG_CLASSES).ok()
-    assert is_archived(result, main) and result.stderr == ""
+    assert result.stderr == "" and len(contents(folder)) == 5
+    assert is_archived(result, main) == (f"left {main} out" not in training.stderr)
+    assert is_archived(result, main) or (name != "plain" and jdk.release < (17 if start == "jar" else 25))
 
 
 @pytest.mark.jdks(17, full=[25])
