@@ -67,6 +67,8 @@ function jarLink(name) {
   return jar ? standsFor(jar, make("button", { className: "link code" }, name)) : make("div", { className: "code" }, name);
 }
 
+const withCode = (text) => text.split(/`([^`]+)`/).map((part, at) => (at % 2 ? make("code", {}, part) : part));
+
 function card(finding, open) {
   const list = (tag, lines) => lines.length && make(tag, {}, lines.map((line) => make("li", {}, line)));
   const fields = [
@@ -77,7 +79,7 @@ function card(finding, open) {
     ["Cause", finding.cause],
     ["Also", list("ul", finding.details)],
     ["Files", finding.jars.length && finding.jars.map(jarLink)],
-    ["Fix", finding.fix, "fix"],
+    ["Fix", finding.fix && withCode(finding.fix), "fix"],
   ].filter(([, value]) => value);
   const kind = make("span", { className: "kind" }, `${finding.group}[${finding.kind}]`);
   const rows = fields.flatMap(([label, value, className = ""]) => [make("dt", {}, label), make("dd", { className }, value)]);

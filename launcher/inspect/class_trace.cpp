@@ -19,8 +19,7 @@ bool is_made_by_the_jvm(std::string_view name) {
     return at != std::string_view::npos && name.find_first_of("0123456789", at) == at + part.size();
   };
   return name.ends_with("[]") || contains(name, "/") || digit_follows(".") || digit_follows(".$Proxy") ||
-         name.starts_with("$Proxy") || name.starts_with("java.lang.invoke.BoundMethodHandle$Species_") ||
-         contains(name, "$$Lambda$");
+         name.starts_with("$Proxy") || name.starts_with("java.lang.invoke.BoundMethodHandle$Species_");
 }
 
 // Reads the JDK's own fields: calling their getters would run Java code, and load classes, inside the event.
