@@ -2,6 +2,7 @@
 
 #include <fcntl.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -77,6 +78,20 @@ Words link_options(const Application& application) {
   return options;
 }
 
+// A loader passes over a jar that it cannot open, whose classes would then seem to be missing.
+void require_enough_descriptors(const ClassPath& class_path) {
+  constexpr std::size_t kForTheJvm = 24;
+  std::size_t needed = kForTheJvm;
+  for (const ClassPathEntry& entry : class_path.entries) {
+    if (entry.source->kind() == SourceKind::kJar) needed += contains(entry.location, "!/") ? 2 : 1;
+  }
+  rlimit limit{};
+  if (getrlimit(RLIMIT_NOFILE, &limit) == 0 && limit.rlim_max < needed) {
+    throw Error("link", fmt::format("--link needs {} open files, and the limit is {}", needed, limit.rlim_max),
+                "raise it (ulimit -n)");
+  }
+}
+
 void answer_for_each_class(const LinkLoader& loader, const CheckResult& checked) {
   for (const ReachableClass& reachable : checked.reachable) {
     const LinkFailure failure = loader.link(reachable.name).value_or(LinkFailure());
@@ -143,6 +158,7 @@ class LinkAnswers {
 
 std::vector<LinkFailure> link_in_jvm(const Application& application, const CheckResult& checked,
                                      const Progress& progress) {
+  require_enough_descriptors(checked.class_path);
   std::array<int, 2> ends{};
   if (pipe2(ends.data(), O_CLOEXEC) != 0) throw file_error("run", application.jdk->libjvm, errno);
   const Descriptor reading(ends[0]);

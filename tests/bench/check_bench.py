@@ -7,10 +7,11 @@ import json
 import re
 import time
 
+from harness.failures import failures
+
 from bench.measure import Command
 from bench.peers import PEERS, complaints_in, peer_command
 from harness import apps
-from harness.failures import failures
 from harness.jdks import default_jdk
 from harness.launcher import BINARY, Launcher, class_path
 from harness.process import Process, free_port
@@ -83,7 +84,7 @@ def score(cases, complaints):
 
 
 def real_failures(bench, work):
-    """The peers all run on the default JDK, so the cases that need another are left out, as are those that only warn."""
+    """The peers run on the default JDK. Cases that need another are left out, as are those that only warn."""
     jdk = default_jdk()
     cases = [case for case in failures() if case.symbol and case.jdk == jdk.release]
     paths = []

@@ -20,7 +20,9 @@ def run(bench):
             "jlaunch -Xlog:class+load": [BINARY, log],
             "jlaunch --trace-classes": [BINARY, "--trace-classes=classes.trace"],
         }
-        commands = {label: Command([*start, *words], expect=application.expected) for label, start in contenders.items()}
+        commands = {
+            label: Command([*start, *words], expect=application.expected) for label, start in contenders.items()
+        }
         times = bench.compare(work, commands, runs=runs, cpus=2)
         assert f"\t{application.main}\t" in (bench.scratch / "classes.trace").read_text()
         traced = times["jlaunch --trace-classes"]

@@ -12,7 +12,10 @@ ODD_NAMES = {
     "quotes": (b"""a'"\\{0}[x](y).jar""", """a'"\\{0}[x](y).jar"""),
     "control": (b"a\x1b[31m\n\t\x7f\xc2\x9b.jar", r"a\x1b[31m\x0a\x09\x7f\xc2\x9b.jar"),
     "not-utf8": (b"a\xff\xc3.jar", r"a\xff\xc3.jar"),
-    "markup": (b"a<!--<script><img src=x onerror=alert(1)>&amp;.jar", "a<!--<script><img src=x onerror=alert(1)>&amp;.jar"),
+    "markup": (
+        b"a<!--<script><img src=x onerror=alert(1)>&amp;.jar",
+        "a<!--<script><img src=x onerror=alert(1)>&amp;.jar",
+    ),
 }
 
 NEW_LIBRARY = "package lib; public class Lib { public static void old() {} public static void added() {} }"

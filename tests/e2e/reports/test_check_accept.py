@@ -24,7 +24,9 @@ def test_a_grown_project_fails_only_on_new_findings(jlaunch, tmp_path):
     accepted = accepted_in(tmp_path)
     assert all(each["kind"] and each["symbol"] and each["reason"] for each in accepted)
     report = checked(jlaunch, 0, "--strict", *PATH)
-    assert [(each["kind"], each["reason"]) for each in report["accepted"]] == [(a["kind"], a["reason"]) for a in accepted]
+    assert [(each["kind"], each["reason"]) for each in report["accepted"]] == [
+        (a["kind"], a["reason"]) for a in accepted
+    ]
     assert [each["severity"] for each in report["findings"]] == ["note"]
 
     before = (tmp_path / "jlaunch.toml").stat()
@@ -34,7 +36,9 @@ def test_a_grown_project_fails_only_on_new_findings(jlaunch, tmp_path):
 
 
 def test_a_new_symptom_of_an_accepted_cause_still_fails(jlaunch, tmp_path):
-    library = compile_java(*(f"package gone; public class {name} {{ public static void run() {{}} }}" for name in "ABC"))
+    library = compile_java(
+        *(f"package gone; public class {name} {{ public static void run() {{}} }}" for name in "ABC")
+    )
 
     def use(names):
         calls = "".join(f"gone.{name}.run();" for name in names)
@@ -82,7 +86,9 @@ def test_a_star_accepts_many(jlaunch, tmp_path):
     with_error(tmp_path)
     [error] = of_severity(checked(jlaunch, 1, *PATH), "error")
     for symbol, status in [("lib.*", 0), ("other.*", 1)]:
-        write_files(tmp_path, {"jlaunch.toml": f'[[accept]]\nkind = "{error["kind"]}"\nsymbol = "{symbol}"\nreason = "r"'})
+        write_files(
+            tmp_path, {"jlaunch.toml": f'[[accept]]\nkind = "{error["kind"]}"\nsymbol = "{symbol}"\nreason = "r"'}
+        )
         jlaunch("--check", *PATH).expect(status)
 
 

@@ -90,7 +90,14 @@ SPY = """public class Spy extends ClassLoader {
 @pytest.mark.jdks(8, 17, 25)
 def test_no_application_code_runs(jlaunch, java, tmp_path):
     write_jar(tmp_path / "spy.jar", compile_java(SPY), manifest={"Premain-Class": "Spy"})
-    words = ["-javaagent:spy.jar", "-Djava.system.class.loader=Spy", "-Xbootclasspath/a:spy.jar", "-cp", "spy.jar", "Spy"]
+    words = [
+        "-javaagent:spy.jar",
+        "-Djava.system.class.loader=Spy",
+        "-Xbootclasspath/a:spy.jar",
+        "-cp",
+        "spy.jar",
+        "Spy",
+    ]
     variables = dict.fromkeys(["JAVA_TOOL_OPTIONS", "_JAVA_OPTIONS", "JDK_JAVA_OPTIONS"], "-javaagent:spy.jar")
     jlaunch("--check", "--link", *words, env=variables).ok()
     assert not (tmp_path / "ran").exists()
@@ -100,7 +107,9 @@ def test_no_application_code_runs(jlaunch, java, tmp_path):
 
 def test_nested_jars_are_linked(jlaunch, tmp_path):
     application, library = unverifiable("lib.Base.run();")
-    launcher = "package org.springframework.boot.loader; public class JarLauncher { public static void main(String[] a) {} }"
+    launcher = (
+        "package org.springframework.boot.loader; public class JarLauncher { public static void main(String[] a) {} }"
+    )
     inner = {f"BOOT-INF/classes/{name}": data for name, data in files_of(application).items()}
     inner["BOOT-INF/lib/lib.jar"] = write_jar(tmp_path / "lib.jar", library).read_bytes()
     manifest = {"Main-Class": "org.springframework.boot.loader.JarLauncher", "Start-Class": "Main"}
@@ -109,13 +118,20 @@ def test_nested_jars_are_linked(jlaunch, tmp_path):
     assert (error["throws"], error["jars"]) == ("VerifyError", ["boot.jar!/BOOT-INF/lib/lib.jar"])
 
 
+def test_too_few_descriptors_are_no_failure_of_the_application(jlaunch):
+    words = ["--check", *apps.groovy().launch]
+    jlaunch(*words, under=["prlimit", "--nofile=64"]).ok()
+    jlaunch("--link", *words, under=["prlimit", "--nofile=64"]).expect(2, "ulimit -n")
+
+
 def test_a_jvm_that_does_not_start_is_no_pass(jlaunch, tmp_path):
     install(tmp_path, *unverifiable(""))
     assert jlaunch("--check", "--add-modules=absent", *WORDS).expect(2, "Module absent not found").stdout == ""
 
 
 @pytest.mark.parametrize(
-    "application", [apps.boot_web, *(pytest.param(each, marks=pytest.mark.full) for each in (apps.boot_jpa, apps.groovy, apps.spark))]
+    "application",
+    [apps.boot_web, *(pytest.param(each, marks=pytest.mark.full) for each in (apps.boot_jpa, apps.groovy, apps.spark))],
 )
 def test_no_alarm_on_a_healthy_application(jlaunch, application):
     result = jlaunch("--check", "--link", *application().launch).ok("0 errors")

@@ -13,9 +13,8 @@ from harness.jars import tamper, write_files, write_jar
 def test_a_healthy_application_passes_and_does_not_run(jlaunch, tmp_path):
     with_note(tmp_path)
     result = jlaunch("--check", "--strict", *PATH).ok()
-    assert result.stdout == "0 errors, 0 warnings, 1 note: Main on 2 jars, Java %d\n--verbose shows everything\n" % (
-        jlaunch.jdk.release
-    )
+    summary = f"0 errors, 0 warnings, 1 note: Main on 2 jars, Java {jlaunch.jdk.release}"
+    assert result.lines == [summary, "--verbose shows everything"]
     assert result.stderr == ""
     jlaunch("--check", "--verbose", *PATH).ok("note[", "extra.Extra")
     assert sorted(os.listdir(tmp_path)) == ["app.jar", "libs"]
@@ -45,6 +44,12 @@ def test_an_executable_jar(jlaunch, tmp_path):
     report = checked(jlaunch, 1, "-jar", "start.jar")
     assert [entry["via"] for entry in report["class_path"]] == [None, 0, 0, 0]
     assert "lib.Lib.added" in of_severity(report, "error")[0]["symbol"]
+
+
+def test_a_jar_with_no_main_class(jlaunch, java, tmp_path):
+    write_jar(tmp_path / "plain.jar", manifest={})
+    java("-jar", "plain.jar").expect(1, "no main manifest attribute")
+    jlaunch("--check", "-jar", "plain.jar").expect(1, "plain.jar has no Main-Class")
 
 
 def test_the_lock_gives_the_order(jlaunch, tmp_path):
@@ -83,6 +88,9 @@ def test_the_configuration_can_hold_the_command(jlaunch, tmp_path):
         (["--lockfile", "absent.lock"], "absent.lock"),
         (["--java-home", "libs", *PATH], "libs"),
         (["-cp"], "-cp"),
+        (["-cp", "absent/*:absent.jar"], "nothing to check"),
+        (["-jar", "absent.jar"], "absent.jar"),
+        (["--stirct", *PATH], "did you mean --strict?"),
     ],
 )
 def test_a_job_that_cannot_be_done_exits_2_and_prints_no_report(jlaunch, tmp_path, words, cause):
@@ -95,10 +103,10 @@ def test_a_report_that_cannot_be_written_exits_2(jlaunch, tmp_path):
     jlaunch("--check", *PATH, under=["sh", "-c", '"$@" >/dev/full', "sh"]).expect(2, "standard output")
 
 
-def on_a_terminal(jlaunch, *words, **variables):
+def on_a_terminal(jlaunch, *words, stream="stdout", **variables):
     ours, theirs = pty.openpty()
     environment = jlaunch.jdk.environment({"TERM": "xterm", **variables})
-    subprocess.run([jlaunch.program, *words], stdout=theirs, env=environment, cwd=jlaunch.cwd, timeout=60)
+    subprocess.run([jlaunch.program, *words], **{stream: theirs}, env=environment, cwd=jlaunch.cwd, timeout=60)
     text = os.read(ours, 1 << 16).decode()
     os.close(ours)
     os.close(theirs)
@@ -111,3 +119,9 @@ def test_colour_is_for_text_on_a_terminal_only(jlaunch, tmp_path):
     assert "\x1b" not in on_a_terminal(jlaunch, "--check", *PATH, NO_COLOR="1")
     assert "\x1b" not in on_a_terminal(jlaunch, "--check", "--format", "json", *PATH)
     assert "\x1b" not in jlaunch("--check", *PATH, env={"TERM": "xterm"}).output
+
+
+def test_the_progress_bar_erases_itself(jlaunch, tmp_path):
+    with_note(tmp_path)
+    shown = on_a_terminal(jlaunch, "--check", "--link", *PATH, stream="stderr")
+    assert shown.endswith("\r\x1b[K") and "\n" not in shown
