@@ -12,7 +12,8 @@
 namespace jlaunch {
 namespace {
 
-constexpr jlong kTagsWorthTrying = 100'000;
+// Tags that were given in vain stay, and slow every step of the next walk.
+constexpr jlong kTagsWorthTrying = 15'000;
 
 // One reference, as the walk reports it.
 struct Reported {

@@ -33,6 +33,7 @@ def until_it_reports(bench, work, steps, runs):
 def one_report(bench, work, jdk, shape):
     cost = measure_report(Launcher(BINARY, jdk, bench.scratch), shape, 10_000_000)
     bench.row(work, cost.seconds, "s", at_most=10)
+    bench.row(work, cost.cpu_seconds, "s of CPU")
     bench.row(work, cost.megabytes, "MB", at_most=200)
 
 
