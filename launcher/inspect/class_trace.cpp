@@ -25,7 +25,7 @@ bool is_made_by_the_jvm(std::string_view name) {
 // Reads the JDK's own fields: calling their getters would run Java code, and load classes, inside the event.
 class ClassFacts {
  public:
-  ClassFacts(jvmtiEnv* jvmti, JNIEnv* env) : jvmti_(jvmti) {
+  ClassFacts(jvmtiEnv* jvmti, JNIEnv* env) : jvmti_(jvmti), domains_(jvmti, env, env->FindClass("java/lang/Object")) {
     const LocalFrame frame(env);
     constexpr std::string_view kString = "Ljava/lang/String;";
     const auto field = [&](const char* owner, std::string_view name, std::string_view type) {
@@ -33,11 +33,6 @@ class ClassFacts {
       // Only a linked class lists its fields, and FindClass initialises it.
       return find_field(jvmti, env, found, name, type);
     };
-    domain_ = field("java/lang/Class", "protectionDomain", "Ljava/security/ProtectionDomain;");
-    if (domain_ == nullptr) {  // before 24 it is hidden from Java, behind a native method
-      get_domain_ = env->GetMethodID(env->FindClass("java/lang/Class"), "getProtectionDomain0",
-                                     "()Ljava/security/ProtectionDomain;");
-    }
     module_ = field("java/lang/Class", "module", "Ljava/lang/Module;");
     if (module_ != nullptr) module_name_ = field("java/lang/Module", "name", kString);
     loader_name_ = field("java/lang/ClassLoader", "name", kString);
@@ -53,8 +48,7 @@ class ClassFacts {
 
   // Without host and query, which may hold a password.
   std::string url(JNIEnv* env, jclass type) const {
-    jobject domain = domain_ != nullptr ? read(env, type, domain_) : env->CallObjectMethod(type, get_domain_);
-    if (env->ExceptionCheck() != 0) env->ExceptionClear();
+    jobject domain = domains_.of(env, type);
     jobject location = read(env, read(env, domain, code_source_), location_);
     if (location == nullptr) return {};
     return java_text(env, read(env, location, protocol_)) + ":" + java_text(env, read(env, location, path_));
@@ -76,8 +70,7 @@ class ClassFacts {
   }
 
   jvmtiEnv* jvmti_;
-  jmethodID get_domain_ = nullptr;
-  jfieldID domain_ = nullptr;
+  ProtectionDomains domains_;
   jfieldID module_ = nullptr;
   jfieldID module_name_ = nullptr;
   jfieldID loader_name_ = nullptr;

@@ -15,17 +15,8 @@ using NameSet = std::set<std::string>;
 // Reads where classes were loaded from. These paths are only compared, and never shown.
 class CodePlaces {
  public:
-  explicit CodePlaces(const Census& census) : census_(census) {
-    const LocalFrame frame(census.vm.env);
-    jclass class_of_classes = census.vm.env->GetObjectClass(census.mirror(1));
-    field_ = find_field(census.vm.jvmti, census.vm.env, class_of_classes, "protectionDomain", kDomain);
-    // Before 24 the field is the JVM's own, behind a native method.
-    if (field_ == nullptr) {
-      method_ =
-          census.vm.env->GetMethodID(class_of_classes, "getProtectionDomain0", fmt::format("(){}", kDomain).c_str());
-      census.vm.env->ExceptionClear();
-    }
-  }
+  explicit CodePlaces(const Census& census)
+      : census_(census), domains_(census.vm.jvmti, census.vm.env, census.mirror(1)) {}
 
   // In the order of the classes, with no place twice in a row. A class without one adds nothing.
   [[nodiscard]] Words of(const std::vector<Node>& types) const {
@@ -34,7 +25,7 @@ class CodePlaces {
     Words places;
     jobject last = nullptr;
     for (const Node type : types) {
-      jobject domain = domain_of(census_.mirror(type));
+      jobject domain = domains_.of(env, census_.mirror(type));
       if (env->IsSameObject(domain, last) == JNI_FALSE) places.push_back(text_at(census_.vm, domain, kPath));
       env->DeleteLocalRef(std::exchange(last, domain));
     }
@@ -43,20 +34,10 @@ class CodePlaces {
   }
 
  private:
-  static constexpr std::string_view kDomain = "Ljava/security/ProtectionDomain;";
   static constexpr std::string_view kPath = "codesource.location.path";
 
-  jobject domain_of(jclass type) const {
-    JNIEnv* env = census_.vm.env;
-    if (field_ != nullptr) return env->GetObjectField(type, field_);
-    jobject domain = method_ == nullptr ? nullptr : env->CallObjectMethod(type, method_);
-    env->ExceptionClear();
-    return domain;
-  }
-
   const Census& census_;
-  jfieldID field_ = nullptr;
-  jmethodID method_ = nullptr;
+  ProtectionDomains domains_;
 };
 
 // Versions, build numbers and temporary folders differ in their digits.

@@ -104,6 +104,23 @@ std::string given_loader_name(jvmtiEnv* jvmti, JNIEnv* env, jobject loader) {
   return field == nullptr ? std::string() : java_text(env, env->GetObjectField(loader, field));
 }
 
+ProtectionDomains::ProtectionDomains(jvmtiEnv* jvmti, JNIEnv* env, jclass any_class) {
+  const LocalFrame frame(env);
+  jclass mirror = env->GetObjectClass(any_class);
+  field_ = find_field(jvmti, env, mirror, "protectionDomain", "Ljava/security/ProtectionDomain;");
+  if (field_ != nullptr) return;
+  // Before 24 the field is the JVM's own, behind a native method.
+  method_ = env->GetMethodID(mirror, "getProtectionDomain0", "()Ljava/security/ProtectionDomain;");
+  env->ExceptionClear();
+}
+
+jobject ProtectionDomains::of(JNIEnv* env, jclass type) const {
+  if (field_ != nullptr) return env->GetObjectField(type, field_);
+  jobject domain = method_ == nullptr ? nullptr : env->CallObjectMethod(type, method_);
+  if (env->ExceptionCheck() == JNI_TRUE) env->ExceptionClear();
+  return domain;
+}
+
 std::string with_process_id(std::string_view name) {
   return replace_all(name, "%p", std::to_string(getpid()));
 }

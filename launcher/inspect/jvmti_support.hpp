@@ -63,4 +63,18 @@ std::string java_text(JNIEnv* env, jobject string);
 // The name that the loader was given (9 and later), such as "app"; empty if it has none. "bootstrap" for null.
 std::string given_loader_name(jvmtiEnv* jvmti, JNIEnv* env, jobject loader);
 
+// Reads the ProtectionDomain that a class was defined with, which says where it came from.
+class ProtectionDomains {
+ public:
+  // Any class leads to java.lang.Class. FindClass might ask one of the application's loaders for it.
+  ProtectionDomains(jvmtiEnv* jvmti, JNIEnv* env, jclass any_class);
+
+  // A local reference; null if the class has none.
+  jobject of(JNIEnv* env, jclass type) const;
+
+ private:
+  jfieldID field_ = nullptr;
+  jmethodID method_ = nullptr;
+};
+
 }  // namespace jlaunch
