@@ -55,7 +55,7 @@ std::string absolute_path(std::string_view path) {
 }
 
 std::string real_path(std::string_view path) {
-  const std::string text(path.empty() ? "." : path);
+  std::string text(path.empty() ? "." : path);
   if (auto rooted = real_path_in_root(join_path(starting_directory(), text))) return *rooted;
   const std::unique_ptr<char, void (*)(void*)> resolved(realpath(anchored(text).c_str(), nullptr), std::free);
   if (resolved) return resolved.get();

@@ -118,6 +118,8 @@ class Bench:
     def _time(self, command, timing, cpus):
         if command.before:
             command.before()
+        # A child's peak starts from ours, so forget what preparing the benchmark took.
+        Path("/proc/self/clear_refs").write_text("5")
         argv = [str(word) for word in command.argv]
         options = {"env": command.env or default_jdk().environment(), "cwd": command.cwd or self.scratch}
         with tempfile.TemporaryFile("w+", errors="replace") as log:

@@ -34,8 +34,8 @@ symbol = "a.*"
 reason = "unused"
 """
 
-MANIFEST = "Manifest-Version: 1.0\r\nClass-Path: a%20b.jar ../c/ file://localhost/d.j\r\n ar\r\n\r\nName: p/\r\nSealed: true\r\n"
-ARGUMENTS = """--lockfile=a -Xmx1g "-Da=b\\n\\\n c" # note\n--patch-module m=a:b -javaagent:a=b -cp 'a:b' --source 11 -m m/C x"""
+MANIFEST = "Class-Path: a%20b.jar ../c/ file://localhost/d.j\r\n ar\r\n\r\nName: p/\r\nSealed: true\r\n"
+ARGUMENTS = """--lockfile=a -Xmx1g "-Da=b\\n\\\n c" # note\n--patch-module m=a:b -cp 'a:b' -m m/C x"""
 
 
 def main(corpus):

@@ -97,10 +97,12 @@ void fuzz_jar(const std::string& input) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace jlaunch;
-  static const auto target = std::map<std::string, void (*)(const std::string&)>{
-      {"class_file", fuzz_class_file},       {"engine", fuzz_engine}, {"manifest", fuzz_manifest},
-      {"argument_file", fuzz_argument_file}, {"lock", fuzz_lock},     {"jar", fuzz_jar},
-  }.at(environment_variable("FUZZ_TARGET").value_or(""));
+  static const auto target =
+      std::map<std::string, void (*)(const std::string&)>{
+          {"class_file", fuzz_class_file},       {"engine", fuzz_engine}, {"manifest", fuzz_manifest},
+          {"argument_file", fuzz_argument_file}, {"lock", fuzz_lock},     {"jar", fuzz_jar},
+      }
+          .at(environment_variable("FUZZ_TARGET").value_or(""));
   target(std::string(reinterpret_cast<const char*>(data), size));
   return 0;
 }

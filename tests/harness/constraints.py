@@ -29,7 +29,11 @@ def bound_by_permissions():
 
 def no_spare_threads():
     # The kernel does not hold root to the limit.
-    not_root = [*_without("sys_resource", "sys_admin"), "--ruid=65534", "--securebits=+no_setuid_fixup"] if os.geteuid() == 0 else []
+    not_root = (
+        [*_without("sys_resource", "sys_admin"), "--ruid=65534", "--securebits=+no_setuid_fixup"]
+        if os.geteuid() == 0
+        else []
+    )
     return _working([*not_root, "prlimit", "--nproc=1"], "limit threads")
 
 
