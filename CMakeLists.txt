@@ -54,6 +54,8 @@ target_link_options(jlaunch PRIVATE -static-libstdc++ -static-libgcc
 if(JLAUNCH_SANITIZE MATCHES fuzzer)
   add_subdirectory(tests/fuzz)
 endif()
+include(cmake/install.cmake)
+
 if(JLAUNCH_TESTS)
   enable_testing()
   add_subdirectory(tests/unit)
