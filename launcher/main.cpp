@@ -12,6 +12,7 @@ namespace {
 int run_mode(const CommandLine& line) {
   if (!line.mistakes.empty()) throw Error(line.mistakes);
   line.flags.validate();
+  check_log_format();
   switch (line.flags.mode()) {
     case Mode::kLaunch:
       return run_launch(line);
@@ -48,7 +49,7 @@ int run(const Words& argv) {
     say_as_java(printable(error.what()));
     return launching ? kExitFound : kExitUnable;
   } catch (const std::exception& error) {
-    say_findings(findings_of(error));
+    (launching ? say_refusal : say_findings)(findings_of(error));
     return launching ? kExitRefused : kExitUnable;
   }
 }

@@ -32,7 +32,9 @@ std::optional<std::string> labelled_value(std::string_view text, std::string_vie
 // Some builds ship no `release` file, and some slimmed images no jrt-fs.jar.
 std::optional<std::string> version_text(const std::string& home) {
   if (is_regular_file(home + "/release")) {
-    if (auto version = labelled_value(read_file(home + "/release"), "JAVA_VERSION=\"")) return version;
+    const std::string notes = read_file(home + "/release");
+    if (labelled_value(notes, "LIBC=\"musl")) throw musl_error(home);
+    if (auto version = labelled_value(notes, "JAVA_VERSION=\"")) return version;
   }
   try {
     const Zip jar = Zip::open(home + "/lib/jrt-fs.jar");
@@ -142,6 +144,11 @@ Jdk find_jdk(const std::optional<std::string>& java_home, std::string_view progr
   if (variable) return named_jdk(*variable, "JAVA_HOME");
   throw Error("no-jdk", "no JDK found: JAVA_HOME is not set, and there is no `java` on PATH",
               "install one, or name it with --java-home or JAVA_HOME");
+}
+
+Error musl_error(std::string_view home) {
+  return {"no-jdk", fmt::format("{} is built for musl, as on Alpine, and jlaunch needs glibc", home),
+          "use a JDK and a base image with glibc, such as one from Debian, Ubuntu or Red Hat"};
 }
 
 bool select_vm(Jdk& jdk, std::string_view option) {

@@ -14,6 +14,8 @@
 #include "java_main.hpp"
 #include "jlaunch/base/error.hpp"
 #include "jlaunch/base/files.hpp"
+#include "pid_one.hpp"
+#include "stop_signals.hpp"
 
 namespace jlaunch {
 namespace {
@@ -30,7 +32,9 @@ Libjvm load_libjvm(const Jdk& jdk) {
   void* create = library != nullptr ? dlsym(library, "JNI_CreateJavaVM") : nullptr;
   void* defaults = create != nullptr ? dlsym(library, "JNI_GetDefaultJavaVMInitArgs") : nullptr;
   if (defaults == nullptr) {
-    throw Error("no-jdk", fmt::format("cannot load the JVM: {}", dlerror()),
+    const std::string cause = dlerror();
+    if (contains(cause, "libc.musl-") || contains(cause, "ld-musl-")) throw musl_error(jdk.home);
+    throw Error("no-jdk", fmt::format("cannot load the JVM: {}", cause),
                 fmt::format("check that `{} -version` works here", jdk.java));
   }
   return {.create = reinterpret_cast<decltype(Libjvm::create)>(create),
@@ -95,6 +99,7 @@ class MainThread {
 
   int run_beside_checks() {
     for (const auto& hook : hooks_.before_boot) hook();
+    defer_vm_stop_handlers();
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);
     if (stack_size_ > 0) pthread_attr_setstacksize(&attributes, stack_size_);
@@ -102,6 +107,8 @@ class MainThread {
     pthread_t thread{};
     const auto start = [](void* self) -> void* {
       static_cast<MainThread*>(self)->run();
+      static_cast<MainThread*>(self)->finished_ = true;
+      wake_first_thread();
       return nullptr;
     };
     const bool started = pthread_create(&thread, &attributes, start, this) == 0;
@@ -110,6 +117,7 @@ class MainThread {
     malloc_trim(0);
     checked_.count_down();
     if (started) {
+      serve_as_pid_one(finished_);
       pthread_join(thread, nullptr);
     } else {
       run();  // as `java` does
@@ -133,6 +141,7 @@ class MainThread {
   void run() {
     hooks_while_starting = &hooks_;
     const bool created = create_vm();
+    finish_deferring_stop_handlers(created ? env_ : nullptr);
     checked_.wait();
     if (!created) {
       write_all(STDERR_FILENO,
@@ -169,6 +178,7 @@ class MainThread {
   Libjvm libjvm_;
   std::size_t stack_size_;
   std::latch checked_{1};
+  std::atomic<bool> finished_ = false;
   JavaVM* vm_ = nullptr;
   JNIEnv* env_ = nullptr;
   int status_ = kJavaFailure;

@@ -88,10 +88,12 @@ bool FreeFiles::is_free(const LockedFile& directory, const std::string& name) co
   if (is_code(name)) return false;
   const std::string path = join_path(place_.resolve(directory.path), name);
   if (directory.is_mutable || place_.is_own_file(path) || under_mutable(path)) return true;
-  // A free file's real copy, in a Kubernetes volume.
+  // In a Kubernetes volume each file shows again under its hidden names. It counts once, under its plain one.
   const std::size_t hidden = path.rfind("/..");
   const std::size_t inner = hidden == std::string::npos ? hidden : path.find('/', hidden + 1);
-  return inner != std::string::npos && under_mutable(path.substr(0, hidden) + path.substr(inner));
+  if (inner == std::string::npos) return false;
+  const std::string plain = path.substr(0, hidden) + path.substr(inner);
+  return under_mutable(plain) || (name.starts_with("..") && real_path(plain) == real_path(path));
 }
 
 std::vector<const LockedFile*> all_locked(const Lock& lock) {

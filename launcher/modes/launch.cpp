@@ -39,7 +39,7 @@ bool vet_or_exit(const Plan& plan, bool warn_only) {
   if (!vetting.warning.empty()) say(Severity::kWarning, vetting.warning);
   if (vetting.refusals.empty()) return true;
   if (!warn_only) {
-    say_findings(vetting.refusals);
+    say_refusal(vetting.refusals);
     _exit(kExitRefused);
   }
   for (Finding& finding : vetting.refusals) finding.severity = Severity::kWarning;

@@ -86,6 +86,11 @@ class LeakPrinter {
 
  private:
   void print(const Report& report) {
+    if (file_.empty() && format_ == Format::kText && logs_json()) {
+      say(Severity::kNote, fmt::format("{}: {}", report.subject, counted(report.findings.size(), "finding")));
+      say_findings(report.findings);
+      return;
+    }
     const bool colour = file_.empty() && wants_colour(STDERR_FILENO);
     const std::string text =
         render_report(report, format_, {.colour = colour, .verbose = verbose_, .step_per_line = true});
@@ -117,7 +122,7 @@ void add_leak_reports(const Flags& flags, const Jdk& jdk, VmHooks& hooks) {
     try {
       watch_for_leaks(vm, env, jdk, printer);
     } catch (const Error& error) {
-      say_findings(error.findings());
+      say_refusal(error.findings());
       _exit(kExitRefused);
     }
   });

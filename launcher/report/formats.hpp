@@ -12,4 +12,7 @@ std::string report_as_json(const Report& report);
 std::string report_as_sarif(const Report& report, bool verbose);
 std::string report_as_html(const Report& report);
 
+// For JLAUNCH_LOG=json: one line, without the fields that are empty.
+std::string finding_as_log_line(const Finding& finding);
+
 }  // namespace jlaunch

@@ -195,6 +195,15 @@ std::string report_as_json(const Report& report) {
   return serialised(report_json(report), Reader::kProgram, 2);
 }
 
+std::string finding_as_log_line(const Finding& finding) {
+  Json line{{"logger", "jlaunch"}};
+  const Json fields = finding_json(finding);
+  for (const auto& [name, value] : fields.items()) {
+    if (!value.empty() && value != "") line[name] = value;
+  }
+  return serialised(std::move(line), Reader::kProgram, -1);
+}
+
 std::string report_as_sarif(const Report& report, bool verbose) {
   SarifRun run(report);
   for (const Finding& finding : report.findings) {

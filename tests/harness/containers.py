@@ -10,6 +10,8 @@ import tempfile
 from pathlib import Path
 
 from harness.cache import Unavailable, cached, digest
+from harness.jars import write_jar
+from harness.javac import compile_fixture
 from harness.launcher import BINARY
 from harness.process import Process, run
 
@@ -131,8 +133,22 @@ def _obstacle():
     return trial.stderr.strip() if trial.status != 0 else None
 
 
-def open_store(parent="/tmp"):
-    """A new Store, or Unavailable where this machine cannot run even a container that has nothing of ours."""
+def require_containers():
+    """Skips the test where this machine cannot run even a container that has nothing of ours."""
     if _obstacle():
         raise Unavailable(f"cannot run containers here: {_obstacle()}")
+
+
+def open_store(parent="/tmp"):
+    require_containers()
     return Store(parent)
+
+
+def application_jar(path):
+    """A jar with Server (its main class), Waiter (its agent) and Orphans, from tests/fixtures/container."""
+    return write_jar(path, compile_fixture("container"), manifest={"Main-Class": "Server", "Premain-Class": "Waiter"})
+
+
+def facts(text):
+    """What Server or Orphans printed, as a dict."""
+    return dict(line.split("=", 1) for line in text.splitlines() if "=" in line)

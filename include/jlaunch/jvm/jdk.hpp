@@ -5,6 +5,8 @@
 #include <string>
 #include <string_view>
 
+#include "jlaunch/base/error.hpp"
+
 namespace jlaunch {
 
 struct Jdk {
@@ -21,6 +23,9 @@ struct Jdk {
 
 // `--java-home`, else a shim's own JDK, else JAVA_HOME, else PATH. Under the name `java`, PATH comes before JAVA_HOME.
 Jdk find_jdk(const std::optional<std::string>& java_home, std::string_view program_name);
+
+// For a JDK that is built for musl, as Alpine's are.
+Error musl_error(std::string_view home);
 
 // Points `libjvm` at the VM that an option such as `-server`, or `-XXaltjvm=`, names. False if jvm.cfg lacks the name.
 bool select_vm(Jdk& jdk, std::string_view option);
