@@ -53,6 +53,8 @@ def measure_report(jlaunch, shape, objects):
         start, cpu, memory = time.perf_counter(), _cpu_seconds(server.pid), _megabytes(server.pid, "VmRSS")
         server.popen.send_signal(signal.SIGQUIT)
         server.wait_for_output("class loaders on request")
-        cost = ReportCost(time.perf_counter() - start, _cpu_seconds(server.pid) - cpu, _megabytes(server.pid, "VmHWM") - memory)
+        cost = ReportCost(
+            time.perf_counter() - start, _cpu_seconds(server.pid) - cpu, _megabytes(server.pid, "VmHWM") - memory
+        )
         assert "error[leak-static-field]: 10 class loaders" in server.so_far().stderr
     return cost
