@@ -32,6 +32,8 @@ add_library(jlaunch_libraries STATIC launcher/base/libraries/fmt.cpp launcher/ba
 set_target_properties(jlaunch_libraries PROPERTIES UNITY_BUILD OFF)
 target_include_directories(jlaunch_libraries SYSTEM PUBLIC
   ${JNI_INCLUDE} ${JNI_INCLUDE}/linux ${FMT_INCLUDE} ${TOML_INCLUDE} ${JSON_INCLUDE})
+# GCC 13 and later warn, wrongly, inside fmt 9.
+target_compile_options(jlaunch_libraries PRIVATE -w)
 target_compile_definitions(jlaunch_libraries PUBLIC TOML_HEADER_ONLY=0)
 target_link_libraries(jlaunch_libraries PUBLIC
   ${CRYPTO_ARCHIVE} ${DEFLATE_ARCHIVE} ${PUGIXML_ARCHIVE} ${MINIZIP_ARCHIVE} ${Z_ARCHIVE}

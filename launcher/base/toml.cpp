@@ -10,12 +10,13 @@
 #include "jlaunch/base/paths.hpp"
 
 namespace jlaunch {
-namespace {
 
 struct TomlDocument {
   TomlOrigin origin;
   toml::table root;
 };
+
+namespace {
 
 Error toml_error(const TomlOrigin& origin, std::size_t line, std::string_view cause, std::string_view fix = {}) {
   return {origin.error_kind, fmt::format("{}:{}: {}", shown_path(origin.path), std::max<std::size_t>(line, 1), cause),

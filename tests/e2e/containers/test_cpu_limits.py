@@ -42,13 +42,15 @@ poweroff -f
 
 @pytest.fixture
 def hashing_threads(store, image, tmp_path):
-    if len(os.sched_getaffinity(0)) < 2:
+    cpus = sorted(os.sched_getaffinity(0))
+    if len(cpus) < 2:
         raise Unavailable("with one CPU a limit changes nothing")
     for name in "ab":
         os.truncate(write_files(tmp_path / "ballast", {name: ""}) / name, 1 << 42)
 
     def count(*options):
         plain = ["--entrypoint=jlaunch", "--workdir=/", f"--volume={tmp_path}/ballast:/ballast:ro"]
+        plain.append(f"--cpuset-cpus={cpus[0]},{cpus[1]}")
         with store.start(image, *ENDLESS_LOCK, options=[*plain, *options]) as container:
 
             def running_pid():

@@ -77,7 +77,9 @@ def test_the_ci_job_the_containerfile_and_the_deployment(store, jdk, tmp_path):
 
     created = store.podman("create", "--network=none", image).ok().stdout.strip()
     store.podman("cp", f"{created}:/app/jlaunch.lock", tmp_path).ok()
-    assert 350 < int(facts(run_as_deployed(store, image, sha256_of(tmp_path / "jlaunch.lock")).ok().stdout)["heap"]) < 400
+    assert (
+        350 < int(facts(run_as_deployed(store, image, sha256_of(tmp_path / "jlaunch.lock")).ok().stdout)["heap"]) < 400
+    )
     refusal = run_as_deployed(store, image, sha256_of(BINARY)).refused().stderr
     assert "JLAUNCH_LOCK_SHA256" in str(json.loads(refusal).values())
 

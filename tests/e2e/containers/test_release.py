@@ -154,7 +154,11 @@ def test_installed_from_a_clone(jdk, tmp_path):
 @pytest.mark.full("a second release build, of the libraries too")
 def test_building_twice_gives_the_same_bytes(tmp_path):
     first = release()
-    elsewhere = {"JLAUNCH_RELEASE_CACHE": str(tmp_path / "cache"), "CMAKE_CXX_COMPILER_LAUNCHER": "", "TZ": "Asia/Tokyo"}
+    elsewhere = {
+        "JLAUNCH_RELEASE_CACHE": str(tmp_path / "cache"),
+        "CMAKE_CXX_COMPILER_LAUNCHER": "",
+        "TZ": "Asia/Tokyo",
+    }
     make_release(copy_of_sources(tmp_path / "checkout"), tmp_path / "dist", "x86_64", **elsewhere).ok()
     assert (tmp_path / "dist/SHA256SUMS").read_text() == (first / "SHA256SUMS").read_text()
 
