@@ -36,14 +36,14 @@ library_zlib() {
   cp contrib/minizip/MiniZip64_info.txt "$libraries/licenses/minizip.txt"
 }
 
-# Only SHA-256, with its assembly and the code that asks the CPU which instructions it has.
+# Only the digests, with their assembly and the code that asks the CPU which instructions it has. A launch needs SHA-256;
+# the others are for the checksums of Maven and Gradle.
 library_openssl() {
-  local objects=(crypto/sha/libcrypto-lib-sha256.o)
-  case $arch in
-    x86_64) objects+=(crypto/sha/libcrypto-lib-sha256-x86_64.o crypto/libcrypto-lib-{x86_64cpuid,cpuid,ctype}.o) ;;
-    aarch64) objects+=(crypto/sha/libcrypto-lib-sha256-armv8.o crypto/libcrypto-lib-{arm64cpuid,armcap}.o) ;;
-  esac
+  local objects
+  local digests='(sha|md5)/libcrypto-lib-(sha1|sha256|sha512|md5)[a-z0-9_-]*'
+  local cpu='libcrypto-lib-([a-z0-9_]*cpuid|armcap|ctype)'
   perl Configure "linux-$arch" no-shared no-tests "CC=${tools}gcc" "CFLAGS=${library_flags[*]}" >/dev/null
+  mapfile -t objects < <(grep -oE "^crypto/($digests|$cpu)\.o:" Makefile | tr -d : | sort -u)
   make -s -j "$(nproc)" build_generated
   make -s -j "$(nproc)" "${objects[@]}"
   "${tools}ar" rcsD "$libraries/lib/libcrypto.a" "${objects[@]}"
