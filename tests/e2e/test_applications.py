@@ -1,5 +1,8 @@
 """Real jars and real applications."""
 
+import re
+from pathlib import Path
+
 import pytest
 
 from harness import apps
@@ -8,7 +11,7 @@ from harness.javac import compile_fixture
 from harness.launcher import class_path
 from harness.locks import locked_paths
 from harness.maven import maven_jars
-from harness.probe import main_class
+from harness.probe import main_class, probe_jar
 from harness.process import free_port, http_get
 
 # These runs are short, and the optimising compiler would double their CPU time.
@@ -99,3 +102,14 @@ def test_spring_boot_answers_a_request_and_stops(jlaunch, tmp_path, application,
         server.wait_for_port(port)
         assert boot.expected in http_get(port)
         server.stop().expect(143, "Graceful shutdown complete")
+
+
+def test_the_memory_that_checks_used_is_given_back_before_main(java, jlaunch, tmp_path):
+    probe_jar(tmp_path / "app.jar")
+
+    def resident_mb(launcher):
+        with launcher.start("-cp", class_path("app.jar", apps.spark().libs / "*"), "Act", "wait") as process:
+            process.wait_for_output("waiting")
+            return int(re.search(r"RssAnon:\s+(\d+)", Path(f"/proc/{process.pid}/status").read_text())[1]) / 1024
+
+    assert resident_mb(jlaunch) < resident_mb(java) + 5

@@ -71,6 +71,22 @@ def test_a_file_that_shrinks_while_it_is_read(jlaunch, tmp_path):
     assert not (tmp_path / "jlaunch.lock").exists()
 
 
+@pytest.mark.parametrize("cpus", [1, 2])
+def test_hashing_takes_as_many_threads_as_there_are_cpus(jlaunch, tmp_path, cpus):
+    allowed = sorted(os.sched_getaffinity(0))[:cpus]
+    files = [tmp_path / f"{number}.bin" for number in range(4)]
+    for file in files:
+        file.touch()
+        os.truncate(file, 2**36)
+    with jlaunch.start("--verify", "*.bin", *LOCK, "Find", under=["taskset", "-c", ",".join(map(str, allowed))]) as process:
+
+        def being_hashed():
+            return sum(has_open(process.pid, file) for file in files)
+
+        process.wait_until(lambda: being_hashed() >= len(allowed), timeout=30)
+        assert len(os.listdir(f"/proc/{process.pid}/task")) == len(allowed)
+
+
 def test_a_kill_in_the_middle_of_writing_the_lock(jlaunch, tmp_path):
     """The lock lies in a locked directory, so whatever the killed run left there must not count as a change."""
     classes = write_files(tmp_path / "classes", probe_classes())
