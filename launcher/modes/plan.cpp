@@ -79,6 +79,10 @@ Words follow_lock(const LockFile& file, Plan& plan) {
   const bool names_nothing = command.main.kind == MainKind::kNone && !asks_only_about_java(command);
   plan.runs_locked_main = names_nothing || names_same_main(command.main, locked.main, file.lock);
   if (names_nothing) {
+    if (locked.main.kind == MainKind::kNone) {
+      throw Error("bad-lock", fmt::format("{} has no `main`", shown_path(file.place.path())),
+                  "restore the lock, or make it again with `jlaunch --lock`");
+    }
     plan.vm.main = locked.main;
     if (command.arguments.empty()) plan.vm.arguments = locked.arguments;
   }

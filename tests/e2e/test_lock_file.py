@@ -17,6 +17,7 @@ def lock(jlaunch, tmp_path):
 # The start of a line, what replaces that line, and a word of the cause.
 DAMAGE = {
     "syntax": ("main =", 'main = "Find', "string"),
+    "accent-outside-quotes": ("main =", "main = é", "value"),
     "merge-conflict": ("main =", "<<<<<<< HEAD", ""),
     "unknown-key": ("main =", 'mian = "Find"', "mian"),
     "unknown-entry-key": ("size =", "sizes = 1", "sizes"),
@@ -42,6 +43,11 @@ def test_a_bad_lock_gets_its_file_line_and_cause(jlaunch, lock, kind):
 def test_a_newer_lock_is_told_by_its_version_not_by_its_new_keys(jlaunch, lock):
     lock.write_text("a_new_key = 1\n" + lock.read_text().replace("version = 1", "version = 2"))
     jlaunch().refused("version", "newer")
+
+
+def test_a_lock_without_a_main_class(jlaunch, lock):
+    lock.write_text(lock.read_text().replace('main = "Find"', ""))
+    jlaunch().refused("jlaunch.lock", "main")
 
 
 def test_an_entry_without_a_hash_is_not_trusted(jlaunch, lock):
