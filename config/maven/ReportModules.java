@@ -58,11 +58,9 @@ public class ReportModules implements EventSpy {
     packages.removeIf(Objects::isNull);
 
     Map<String, Object> code = artifact(main, reactor);
-    File file = (File) code.get("file");
-    if (file != null && shaded.contains(project)) {
-      File original = new File(file.getParentFile(), "original-" + file.getName());
-      if (original.isFile()) code.put("file", original);
-      code.put("name", file.getName());
+    // The shaded jar holds the dependencies too, and after a second build so does the "original" beside it.
+    if (shaded.contains(project) && code.get("file") != null && !code.get("file").toString().endsWith(".war")) {
+      code.put("file", classes(project));
     }
 
     List<Object> dependencies = new ArrayList<>();
@@ -75,7 +73,7 @@ public class ReportModules implements EventSpy {
     module.put("name", call(project, "getArtifactId"));
     module.put("selector", call(project, "getGroupId") + ":" + call(project, "getArtifactId"));
     module.put("directory", call(project, "getBasedir"));
-    module.put("code", file == null ? Collections.emptyList() : Collections.singletonList(code));
+    module.put("code", code.get("file") == null ? Collections.emptyList() : Collections.singletonList(code));
     module.put("packages", packages);
     module.put("main_classes", mainClasses(project));
     module.put("dependencies", dependencies);
@@ -97,9 +95,16 @@ public class ReportModules implements EventSpy {
           && call(project, "getVersion").equals(facts.get("version"))) {
         facts.put("own", true);
         facts.put("reproducible", isReproducible(project));
+        if (Objects.toString(facts.get("classifier"), "").isEmpty()) {
+          facts.put("classes", Collections.singletonList(classes(project)));
+        }
       }
     }
     return facts;
+  }
+
+  private static Object classes(Object project) throws Exception {
+    return call(call(project, "getBuild"), "getOutputDirectory");
   }
 
   private static boolean isReproducible(Object project) throws Exception {

@@ -54,19 +54,41 @@ void follow_boot_plugin(BuiltModule& module, const Source& boot, int release, Wo
     remarks.push_back(fmt::format("left out, as from {}: {}", file_name(boot.path()), join(left_out, ", ")));
 }
 
-// A jar's manifest may already lead to copies of its dependencies, which must not be on the class path twice.
-void prefer_linked_copies(BuiltModule& module, int release) {
-  for (const BuiltArtifact& code : module.code) {
-    const auto jar = Source::open(code.artifact.file, release);
-    for (const std::string& link : jar->links()) {
-      const std::string copy = resolve_link(real_path(code.artifact.file), link).value_or("");
-      if (!is_regular_file(copy)) continue;
-      const std::uint64_t size = file_status(copy).size;
-      for (BuiltArtifact& each : module.dependencies) {
-        std::string& file = each.artifact.file;
-        if (file_status(file).size == size && sha256_of_file(file) == sha256_of_file(copy)) file = copy;
+Words linked_jars(const std::string& jar, int release) {
+  const ClassPath reached = open_class_path(literal_class_path({jar}), release);
+  Words jars;
+  for (const ClassPathEntry& entry : reached.entries) {
+    if (entry.via == 0 && entry.source->kind() == SourceKind::kJar) jars.push_back(entry.location);
+  }
+  return jars;
+}
+
+// Takes the copies that the module's manifest names in place of the dependencies, if they are the same, in order.
+bool adopt_linked_copies(const Words& copies, std::vector<BuiltArtifact>& dependencies) {
+  const auto is_copy = [](const std::string& copy, const BuiltArtifact& each) {
+    return is_regular_file(each.artifact.file) && sha256_of_file(copy) == sha256_of_file(each.artifact.file);
+  };
+  if (copies.size() > dependencies.size() || !std::equal(copies.begin(), copies.end(), dependencies.begin(), is_copy))
+    return false;
+  for (std::size_t at = 0; at < copies.size(); ++at) dependencies[at].artifact.file = copies[at];
+  return true;
+}
+
+// An own jar whose Class-Path leads to other jars would overrule the build's order, so its classes stand in for it.
+void keep_the_builds_order(BuiltModule& module, int release, Words& remarks) {
+  for (std::vector<BuiltArtifact>* list : {&module.code, &module.dependencies}) {
+    std::vector<BuiltArtifact> kept;
+    for (const BuiltArtifact& each : *list) {
+      const Words copies = each.classes.empty() ? Words{} : linked_jars(each.artifact.file, release);
+      if (copies.empty() || (list == &module.code && adopt_linked_copies(copies, module.dependencies))) {
+        kept.push_back(each);
+        continue;
       }
+      remarks.push_back(fmt::format(
+          "the Class-Path of {} would change the build's order, so its classes are locked instead", each.staged_name));
+      for (const std::string& folder : each.classes) kept.emplace_back(each).artifact.file = folder;
     }
+    *list = std::move(kept);
   }
 }
 
@@ -122,17 +144,20 @@ Build build_of(BuiltModule module, const BuildRequest& request) {
     if (!each.own) fetched.push_back(each.artifact);
   }
   ChecksumBook(module.root).require_agreement(fetched);
-  prefer_linked_copies(module, release);
+  const bool names_main = given.main.kind != MainKind::kNone;
+  const MainClass main =
+      names_main ? MainClass{given.main.name} : choose_main_class(module, request.locked_main, release);
+  keep_the_builds_order(module, release, build.remarks);
   add_to_class_path(module.code, build);
   add_to_class_path(module.dependencies, build);
 
   Program& program = build.program;
   program.jvm_options = parse_listed_options(module.jvm_options, release, "applicationDefaultJvmArgs");
-  if (given.main.kind == MainKind::kNone) {
-    const MainClass main = choose_main_class(module, request.locked_main, release);
-    program.main = {MainKind::kClass, main.name};
-    append(program.jvm_options, manifest_options(main.manifest, release));
+  for (std::string& option : program.jvm_options) {
+    option = map_code_paths(option, [&](const std::string& path) { return join_path(module.directory, path); });
   }
+  program.main = {MainKind::kClass, main.name};
+  append(program.jvm_options, manifest_options(main.manifest, release));
   if (!module.main_module.empty()) start_as_module(program, module.main_module, release);
   append(program.jvm_options, given.jvm_options);
   return build;

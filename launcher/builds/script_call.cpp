@@ -24,7 +24,7 @@ constexpr std::string_view kAskingJava = R"(#!/bin/sh
 call={}/$$
 printf '%s\0' "$PWD" "$CLASSPATH" "$JDK_JAVA_OPTIONS" "$@" >"$call.words" && : >"$call.asks" || exit 1
 until [ -e "$call.answer" ]; do
-  [ -e "$call.words" ] || exit 1
+  [ -e "$call.words" ] && kill -0 {} || exit 1
   command -p sleep 0.01
 done
 . "$call.answer"
@@ -115,7 +115,7 @@ AskingShim::AskingShim(const Jdk& jdk) : jdk_(jdk), home_(folder_.path() + "/jdk
   make_folders(calls_);
   const std::string java = home_ + "/bin/java";
   remove_tree(java);
-  write_new_file(java, bytes_of_text(fmt::format(kAskingJava, shell_words({calls_}))), true);
+  write_new_file(java, bytes_of_text(fmt::format(kAskingJava, shell_words({calls_}), getpid())), true);
   if (access(java.c_str(), X_OK) != 0) {
     throw Error("script", fmt::format("programs cannot run from {}", parent_path(folder_.path())),
                 "set TMPDIR to a folder where they can");

@@ -8,7 +8,7 @@
 #include "jlaunch/base/error.hpp"
 #include "jlaunch/base/files.hpp"
 #include "jlaunch/base/paths.hpp"
-#include "jlaunch/classpath/source.hpp"
+#include "jlaunch/classpath/class_files.hpp"
 #include "manifest_options.hpp"
 
 namespace jlaunch {
@@ -43,9 +43,11 @@ std::optional<BootArchive> boot_archive_of(Build& build, int release) {
   const std::string launcher = program.main.kind == MainKind::kJar ? value("Main-Class", "") : program.main.name;
   if (archive.start_class.empty() || !launcher.starts_with("org.springframework.boot.loader.")) return std::nullopt;
   // The other launchers choose their class path at run time, or serve files from the archive's root.
-  if (launcher.ends_with(".JarLauncher") && value("Class-Path", "").empty() &&
-      value("Launcher-Agent-Class", "").empty())
-    return archive;
+  const bool is_plain = launcher.ends_with(".JarLauncher") && value("Class-Path", "").empty() &&
+                        value("Launcher-Agent-Class", "").empty();
+  if (is_plain && archive.source->find(archive.classes + class_file_of(archive.start_class))) return archive;
+  // Before Boot 1.4 nothing lay under BOOT-INF; since then, the class may also be in a library.
+  if (is_plain && archive.manifest.value("Spring-Boot-Lib")) return archive;
   build.remarks.push_back(fmt::format("{} keeps Spring Boot's launcher, since it asks for more than a class path",
                                       shown_path(archive.source->path())));
   return std::nullopt;

@@ -62,7 +62,8 @@ bool is_from_training(const std::string& name, const std::set<std::string>& stag
 }
 
 void pin_time_and_mode(const std::string& path) {
-  const mode_t mode = is_directory(path) || access(path.c_str(), X_OK) == 0 ? 0755 : 0644;
+  struct stat status{};
+  const mode_t mode = stat(path.c_str(), &status) == 0 && (status.st_mode & S_IXUSR) != 0 ? 0755 : 0644;
   if (chmod(path.c_str(), mode) != 0 || utimensat(AT_FDCWD, path.c_str(), kEpoch.data(), 0) != 0) {
     throw file_error("set the time of", path, errno);
   }
@@ -97,10 +98,16 @@ class SignalsHeld {
   sigset_t before_{};
 };
 
-}  // namespace
+// The target itself gets replaced, so the turn is taken on the folder above it.
+Descriptor take_turn(const std::string& target) {
+  const std::string parent = parent_path(target);
+  Descriptor turn(open(parent.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
+  if (turn.get() < 0) throw file_error("read", parent, errno);
+  TEMP_FAILURE_RETRY(flock(turn.get(), LOCK_EX));
+  return turn;
+}
 
-void require_stageable(const std::string& folder) {
-  const std::string target = real_path(folder);
+void require_only_staged_files(const std::string& target) {
   if (!file_exists(target)) return;
   const std::string record = join_path(target, kRecordName);
   const Words lines = is_regular_file(record) ? split_any(read_file(record, SIZE_MAX), "\r\n") : Words{};
@@ -112,14 +119,20 @@ void require_stageable(const std::string& folder) {
   }
 }
 
+}  // namespace
+
+void require_stageable(const std::string& folder) {
+  const std::string target = real_path(folder);
+  if (!file_exists(target)) return;
+  const Descriptor turn = take_turn(target);
+  require_only_staged_files(target);
+}
+
 StagingFolder::StagingFolder(const std::string& folder) : target_(real_path(folder)) {
   const std::string parent = parent_path(target_);
   make_folders(parent);
-  // The target itself is about to be replaced, so the turn is taken on the folder above it.
-  turn_ = Descriptor(open(parent.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC));
-  if (turn_.get() < 0) throw file_error("read", parent, errno);
-  TEMP_FAILURE_RETRY(flock(turn_.get(), LOCK_EX));
-  require_stageable(target_);
+  turn_ = take_turn(target_);
+  require_only_staged_files(target_);
   work_ = must_stay_in_place(target_) ? join_path(target_, kWorkSuffix)
                                       : join_path(parent, fmt::format(".{}{}", file_name(target_), kWorkSuffix));
   remove_tree(work_);
@@ -140,7 +153,7 @@ void StagingFolder::commit(const std::string& lock_name) {
   pin_time_and_mode(join_path(tree(), kRecordName));
   pin_time_and_mode(tree());
 
-  require_stageable(target_);
+  require_only_staged_files(target_);
   const SignalsHeld held;
   if (!file_exists(target_)) {
     if (rename(tree().c_str(), target_.c_str()) != 0) throw file_error("create", target_, errno);

@@ -86,7 +86,8 @@ std::vector<BuiltArtifact> parse_artifacts(const nlohmann::json& list) {
     const std::string version = each.value("version", "");
     artifacts.push_back({.artifact = {file, each.value("group", ""), each.value("artifact", ""), version,
                                       each.value("resolved_version", version), each.value("classifier", "")},
-                         .staged_name = each.value("name", file_name(file)),
+                         .staged_name = file_name(file),
+                         .classes = each.value("classes", Words{}),
                          .own = each.value("own", false),
                          .reproducible = each.value("reproducible", false),
                          .provided = each.value("provided", false)});
@@ -121,8 +122,7 @@ std::vector<BuiltModule> run_tool(const ToolFacts& tool, const Words& command, c
   });
   show_tool_output(pending, console);
   if (result.status != 0) {
-    throw Error("build",
-                fmt::format("{} failed with status {} in {}", tool.name, result.status, shown_path(request.directory)),
+    throw Error("build", fmt::format("{} failed with status {} in {}", tool.name, result.status, request.directory),
                 "see its message above; --build-arg passes it arguments");
   }
   const std::string root = project_folder_with(tool, request.directory, ".mvn").value_or(request.directory);

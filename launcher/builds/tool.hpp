@@ -19,6 +19,7 @@ struct ToolRequest {
 struct BuiltArtifact {
   Artifact artifact;
   std::string staged_name;
+  Words classes;  // the folders that an own jar was made of
   bool own = false;
   bool reproducible = false;
   bool provided = false;  // not on the runtime class path, though Spring Boot may pack it

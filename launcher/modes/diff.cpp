@@ -14,7 +14,9 @@ int run_diff(const CommandLine& line) {
   if (format != "text" && format != "json") {
     throw Error("usage", fmt::format("--diff has no format {}", format), "choose text or json");
   }
-  const std::vector<LockChange> changes = diff_locks(read_lock(paths[0]).lock, read_lock(paths[1]).lock);
+  // Either may be a pipe, as from `git show`.
+  const Lock before = parse_lock(read_stream(paths[0]), paths[0]);
+  const std::vector<LockChange> changes = diff_locks(before, parse_lock(read_stream(paths[1]), paths[1]));
   print_result(format == "json" ? render_diff_json(changes) : render_diff_text(changes));
   return changes.empty() ? kExitFine : kExitFound;
 }

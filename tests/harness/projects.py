@@ -55,8 +55,8 @@ def shop_repository():
 
 def maven_shop(folder):
     """Three modules: shop-core; shop-cli, with one main class; and shop-tools, with two."""
-    write_files(folder, FIXTURES / "maven-shop")
-    return write_files(folder, {".mvn/maven.config": f"-Dshop.repository={shop_repository().as_uri()}\n"})
+    pom = (FIXTURES / "maven-shop/pom.xml").read_text().replace("${shop.repository}", shop_repository().as_uri())
+    return write_files(folder, FIXTURES / "maven-shop", {"pom.xml": pom})
 
 
 def gradle_shop(folder):
@@ -84,11 +84,15 @@ def boot_jar():
     return cached("boot-project", build, recipe=(FIXTURES / "boot-project/pom.xml").read_text()) / "target/web-1.0.jar"
 
 
-def tomcat(folder):
-    """Unpacks Tomcat into the folder, and returns its home."""
-    with tarfile.open(maven_jars("org.apache.tomcat:tomcat:10.1.46::tar.gz")[0]) as archive:
+def unpacked(coordinates, folder):
+    """Unpacks a program's archive from Maven Central into a new folder, and returns its home."""
+    with tarfile.open(maven_jars(coordinates)[0]) as archive:
         archive.extractall(folder)
-    return next(folder.glob("apache-tomcat-*"))
+    return next(folder.iterdir())
+
+
+def tomcat(folder):
+    return unpacked("org.apache.tomcat:tomcat:10.1.46::tar.gz", folder / "tomcat")
 
 
 def tool_variables(*programs):

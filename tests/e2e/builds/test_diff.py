@@ -106,6 +106,11 @@ def test_one_move_is_one_change_and_agents_and_options_count(lock, changes, tmp_
     ]
 
 
+def test_a_lock_may_come_from_a_pipe(lock, tmp_path):
+    lock("old.lock")
+    run_tool("bash", "-c", "jlaunch --diff <(cat old.lock) old.lock", cwd=tmp_path).ok("no changes")
+
+
 def test_what_cannot_be_compared_gives_status_2(jlaunch, lock):
     lock("old.lock")
     jlaunch("--diff", "old.lock", "absent.lock").expect(2, "absent.lock")

@@ -5,6 +5,9 @@ import shutil
 
 import pytest
 
+from harness.apps import SPRING_BOOT
+from harness.cache import FIXTURES
+from harness.conda import conda_prefix
 from harness.jars import tamper, write_files
 from harness.locks import locked_paths, read_lock, sha256_of
 from harness.projects import gradle_shop, run_tool, shop_repository
@@ -106,3 +109,35 @@ def test_a_modular_application_starts_from_the_module_path(lock_with_gradle, jla
     write_files(tmp_path, files, {"build.gradle": script, "settings.gradle": "", "gradle.properties": properties})
     lock_with_gradle(tmp_path, "--stage", "out").ok()
     jlaunch(*moved_lock(tmp_path / "out", tmp_path / "moved")).ok("module app")
+
+
+@pytest.mark.full("fetches Gradle 8, and starts another daemon")
+def test_gradle_8(shop, with_tools, tmp_path):
+    older = conda_prefix("gradle8", "gradle=8.11.1") / "bin/gradle"
+    words = ["--lock", "--gradle", ".", "--build-arg", "--no-daemon", "--stage", "app"]
+    with_tools(gradle_shop(tmp_path), *words, programs=[older]).ok()
+    assert locked_coordinates(tmp_path / "app") == locked_coordinates(shop / "app")
+
+
+def test_spring_boots_plugin_with_its_development_tools_and_no_plain_jar(lock_with_gradle, shop, tmp_path):
+    boot = "org.springframework.boot"
+    script = f"""
+        buildscript {{
+          repositories {{ mavenCentral() }}
+          dependencies {{ classpath '{boot}:spring-boot-gradle-plugin:{SPRING_BOOT}' }}
+        }}
+        apply plugin: 'java'
+        apply plugin: '{boot}'
+        repositories {{ mavenCentral() }}
+        jar.enabled = false
+        dependencies {{
+          implementation '{boot}:spring-boot-starter-web:{SPRING_BOOT}'
+          developmentOnly '{boot}:spring-boot-devtools:{SPRING_BOOT}'
+        }}"""
+    write_files(tmp_path / "src/main/java", FIXTURES / "boot-web")
+    write_files(tmp_path, {"build.gradle": script, "settings.gradle": ""})
+    shutil.copy(shop / "gradle.properties", tmp_path)
+    lock_with_gradle(tmp_path, "--stage", "out").ok()
+    assert (read_lock(tmp_path / "out")["main"], locked_paths(tmp_path / "out")[0]) == ("demo.Application", "app/main")
+    assert f"{boot}:spring-boot:{SPRING_BOOT}" in locked_coordinates(tmp_path / "out")
+    assert not list(tmp_path.glob("out/lib/*devtools*"))

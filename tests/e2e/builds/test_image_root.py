@@ -36,7 +36,8 @@ def shop(tmp_path_factory):
     folder = maven_shop(tmp_path_factory.mktemp("jib") / "shop")
     plugins = code_blocks("recipes.md", "In mvn package")[0] + code_blocks("recipes.md", "In a single Jib build")[0]
     plain = """<execution><id>plain</id><phase>package</phase><goals><goal>buildTar</goal></goals>
-        <configuration combine.self="override"><outputPaths><tar>target/plain.tar</tar></outputPaths></configuration>
+        <configuration combine.self="override"><outputPaths><tar>target/plain.tar</tar></outputPaths>
+        <container><expandClasspathDependencies>true</expandClasspathDependencies></container></configuration>
         </execution><execution><phase>package</phase><goals><goal>buildTar</goal></goals></execution>"""
     jib = "<artifactId>jib-maven-plugin</artifactId>"
     plugins = plugins.replace(jib, f"{jib}<executions>{plain}</executions>")

@@ -6,11 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from harness.conda import conda_prefix
 from harness.jars import files_of, tamper, write_files
 from harness.locks import locked_paths, read_lock, sha256_of
 from harness.maven import PLUGIN
-from harness.projects import maven_shop, publish, run_tool
+from harness.projects import maven_shop, publish, run_tool, unpacked
 from harness.staged import code_blocks, locked_coordinates, moved_lock, snapshot
 
 FOUND = "found: cli zeta alpha native nightly."
@@ -119,13 +118,36 @@ def test_a_shaded_jar_gives_its_main_class_but_not_its_copies(with_tools, jlaunc
         </transformers></configuration></execution></executions></plugin></plugins></build></project>"""
     edit(maven_shop(tmp_path) / "cli/pom.xml", "</project>", shade)
     with_tools(tmp_path, "--lock", "--maven", ".", "--stage", "out").ok()
-    assert "shop/Shelf.class" not in files_of(tmp_path / "out/app/shop-cli-1.0-SNAPSHOT.jar")
+    assert sorted(files_of(tmp_path / "out/app/classes")) == ["shop/Cli.class", "who.txt"]
     jlaunch(cwd=tmp_path / "out").ok(FOUND)
 
 
-@pytest.mark.full("fetches another Maven")
-def test_a_current_maven(shop, with_tools, tmp_path):
-    mvn = conda_prefix("maven39", "maven=3.9") / "bin/mvn"
+def test_a_manifests_class_path_neither_repeats_nor_reorders_jars(with_tools, jlaunch, tmp_path):
+    copying = f"""<build><plugins><plugin><artifactId>maven-jar-plugin</artifactId><configuration><archive><manifest>
+        <addClasspath>true</addClasspath><classpathPrefix>lib/</classpathPrefix></manifest></archive></configuration>
+        </plugin><plugin><artifactId>maven-dependency-plugin</artifactId><version>{PLUGIN.split(":")[2]}</version>
+        <executions><execution><phase>package</phase><goals><goal>copy-dependencies</goal></goals></execution>
+        </executions><configuration><outputDirectory>target/lib</outputDirectory></configuration></plugin>
+        </plugins></build></project>"""
+    edit(maven_shop(tmp_path) / "pom.xml", "</project>", copying)
+    # In cli's target/lib, one util-1.0.jar has overwritten the other.
+    with_tools(tmp_path, *STAGE_CLI).ok("shop-cli-1.0-SNAPSHOT.jar would change the build's order")
+    jlaunch(cwd=tmp_path / "target/app").ok(FOUND)
+    with_tools(tmp_path, "--lock", "--maven", ".", "--project", "core", "shop.Shelf").ok()
+    assert locked_paths(tmp_path) == ["core/target/shop-core-1.0-SNAPSHOT.jar", "core/target/lib/util-1.0.jar"]
+
+
+def test_a_war_is_refused_with_the_way_to_lock_it(with_tools, tmp_path):
+    war = """<packaging>war</packaging><build><plugins><plugin><artifactId>maven-war-plugin</artifactId>
+        <version>3.4.0</version><configuration><failOnMissingWebXml>false</failOnMissingWebXml></configuration>
+        </plugin></plugins></build></project>"""
+    edit(maven_shop(tmp_path) / "tools/pom.xml", "</project>", war)
+    with_tools(tmp_path, "--lock", "--maven", "tools").expect(2, "shop-tools-1.0-SNAPSHOT.war", "--verify")
+
+
+@pytest.mark.parametrize("version", ["3.9.11", pytest.param("4.0.0-rc-4", marks=pytest.mark.full("fetches Maven 4"))])
+def test_a_current_maven(shop, with_tools, tmp_path, version):
+    mvn = unpacked(f"org.apache.maven:apache-maven:{version}:bin:tar.gz", tmp_path / "tool") / "bin/mvn"
     with_tools(maven_shop(tmp_path), *STAGE_CLI, programs=[mvn]).ok()
     assert locked_coordinates(tmp_path / "target/app") == locked_coordinates(shop / "target/app")
 

@@ -107,8 +107,9 @@ def test_an_unzipped_jar_has_its_libraries_locked(jar, jlaunch, tmp_path):
     jlaunch(cwd=folder).refused("spring-core")
 
 
-def test_another_launcher_is_kept(jlaunch, jar, tmp_path):
-    attributes = {"Main-Class": LAUNCHER.replace("Jar", "Properties"), "Start-Class": "demo.Application"}
+@pytest.mark.parametrize("launcher", ["Properties", "Jar"], ids=["another-launcher", "no-BOOT-INF"])
+def test_a_jar_that_needs_its_launcher_is_staged_whole(jlaunch, jar, tmp_path, launcher):
+    attributes = {"Main-Class": LAUNCHER.replace("Jar", launcher), "Start-Class": "demo.Application"}
     loader = {name: data for name, data in files_of(jar).items() if name.startswith("org/")}
     write_jar(tmp_path / "boot.jar", loader, manifest=attributes)
     jlaunch(*STAGE).ok("keeps Spring Boot's launcher")
@@ -139,6 +140,7 @@ def test_a_zip_bomb_is_refused_before_it_is_unpacked(jlaunch, tmp_path):
 
 def test_a_damaged_nested_jar_is_not_locked_as_if_it_were_sound(jlaunch, tmp_path):
     plain = small_boot_jar(tmp_path)
+    sound = (tmp_path / "parts/a.jar").read_bytes()
     write_jar(plain, files_of(plain), compression=zipfile.ZIP_STORED)
-    tamper(plain, (tmp_path / "parts/a.jar").read_bytes()[:40], b"PK\3\4" + bytes(36))
+    tamper(plain, sound, sound[:40] + bytes(4) + sound[44:])
     jlaunch(*STAGE).expect(2, "BOOT-INF/lib/a.jar", "CRC")

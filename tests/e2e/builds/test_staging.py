@@ -3,6 +3,7 @@
 import contextlib
 import os
 import pty
+import random
 import shutil
 import signal
 import subprocess
@@ -74,6 +75,24 @@ def test_jars_and_folders_that_manifests_name_come_along(runs_as_java_does, tmp_
     runs_as_java_does("-jar", "bin/app.jar")
 
 
+@pytest.mark.parametrize("seed", range(40))
+def test_any_web_of_manifests_keeps_its_order(jlaunch, tmp_path, seed):
+    choose = random.Random(seed)
+    folders = ["", "lib/", "app/", "lib/2/", "x/lib/"]
+    places = [tmp_path / "web/of" / f"{folder}{name}.jar" for folder in folders for name in "abc"]
+    jars = choose.sample(places, 7)
+    for jar in jars:
+        targets = choose.sample([*places, tmp_path / "far.jar"], choose.randint(0, 2))
+        links = " ".join(os.path.relpath(target, jar.parent) for target in targets)
+        write_jar(jar, {"who.txt": str(jar)}, manifest={"Class-Path": links})
+    words = ["-cp", ":".join(map(str, ["app.jar", *jars[:5]])), "Find"]
+    jlaunch("--lock", *words).ok()
+    jlaunch(*STAGE, *words).ok()
+    original, staged = (read_lock(folder)["entry"] for folder in (tmp_path, tmp_path / "out"))
+    assert [e["sha256"] for e in staged if "sha256" in e] == [e["sha256"] for e in original if "sha256" in e]
+    assert not any(entry["path"].startswith("/") for entry in staged)
+
+
 def test_a_manifest_with_an_absolute_path_cannot_move(jlaunch, tmp_path):
     marked_jar(tmp_path / "c.jar", tmp_path / "libs/a.jar")
     jlaunch(*STAGE, "-cp", "app.jar:c.jar", "Find").expect(2, "c.jar", "absolute path")
@@ -87,9 +106,11 @@ def test_agents_and_the_boot_class_path_come_along(runs_as_java_does, tmp_path):
     runs_as_java_does("-javaagent:agents/agent.jar=x", "-XX:VMOptionsFile=options", "-cp", "app.jar", "Find")
 
 
-def test_a_module_path_comes_along(runs_as_java_does, tmp_path):
+def test_a_module_path_comes_along(jlaunch, tmp_path):
     module_jar(tmp_path / "mods/demo.jar")
-    runs_as_java_does("-p", "mods", "-m", "demo/demo.Main")
+    jlaunch(*STAGE, "-p", "mods", "-m", "demo/demo.Main").ok()
+    shutil.rmtree(tmp_path / "mods")
+    jlaunch(*moved_lock(tmp_path / "out", tmp_path / "moved")).ok("in module demo")
 
 
 def test_the_working_directory_is_staged_without_its_hidden_files(runs_as_java_does, tmp_path):
@@ -145,6 +166,17 @@ def test_staging_again_removes_only_what_staging_put_there(jlaunch, tmp_path, in
     before = snapshot(out)
     jlaunch(*words, cwd=out if inside else tmp_path).expect(2, "lib/mine.txt")
     assert snapshot(out) == before
+
+
+def test_a_trained_folder_can_be_staged_again_but_a_backup_of_its_lock_is_kept(jlaunch, tmp_path):
+    jlaunch(*STAGE_SMALL).ok()
+    before = snapshot(tmp_path / "out")
+    jlaunch("--train", cwd=tmp_path / "out").ok()
+    assert list(tmp_path.glob("out/*.jsa"))
+    jlaunch(*STAGE_SMALL).ok()
+    assert snapshot(tmp_path / "out") == before
+    shutil.copy(tmp_path / "out/jlaunch.lock", tmp_path / "out/jlaunch.lock.old")
+    jlaunch(*STAGE_SMALL).expect(2, "jlaunch.lock.old")
 
 
 def test_a_folder_with_other_files_is_refused(jlaunch, tmp_path):

@@ -148,7 +148,8 @@ def test_sparks_helper_runs_and_its_driver_is_locked(jlaunch, through_a_shim, sp
     assert len(lock["entry"]) > 250 and "-XX:+UseSerialGC" in lock["jvm_options"]
     submit, _, locked = through_a_shim(script, **variables)
     tamper(next((tmp_path / "spark/jars").glob("spark-tags*")), b"META-INF", b"META-INK")
-    assert "spark-tags" in submit(*words, env=locked).expect(78).stderr
+    # The helper is refused, and the script turns that into its own status.
+    assert "sum=" not in submit(*words, env=locked).expect(1, "spark-tags", "has changed").output
 
 
 @pytest.mark.full("two Spark jobs")
@@ -162,7 +163,7 @@ def test_spark_submit_through_a_shim(jlaunch, through_a_shim, spark_submit):
 
 def test_maven_through_a_shim(jlaunch, through_a_shim, tmp_path):
     original = os.path.dirname(os.path.dirname(os.path.realpath(shutil.which("mvn"))))
-    home = shutil.copytree(original, tmp_path / "maven", ignore_dangling_symlinks=True)
+    home = shutil.copytree(original, tmp_path / "maven")
     identity = "<groupId>g</groupId><artifactId>a</artifactId><version>1</version>"
     write_files(tmp_path, {"pom.xml": f"<project><modelVersion>4.0.0</modelVersion>{identity}</project>"})
     jlaunch("--lock", "--verify", "maven/lib/*.jar", "--script", "--", home / "bin/mvn").ok()
