@@ -94,10 +94,7 @@ FastStart plan_fast_start(const LockFile& file, const Jdk& jdk, const VmLaunch& 
 
 void apply_fast_start(const FastStart& start, const LockFile& file, VmLaunch& launch, VmHooks& hooks,
                       std::function<void()> declined) {
-  if (start.phase_bound.count() > 0) {
-    hooks.before_boot.emplace_back(
-        [release = file.lock.archive->release, bound = start.phase_bound] { begin_phase(release, bound); });
-  }
+  if (start.phase_bound.count() > 0) add_phase(file.lock.archive->release, start.phase_bound, hooks);
   if (start.archive.empty()) return;
   launch.options.insert(launch.options.begin(), start.options.begin(), start.options.end());
   show_recorded_times(file, file.lock.archive->mtimes, hooks);

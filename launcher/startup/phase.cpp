@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <ctime>
 #include <system_error>
@@ -93,12 +94,14 @@ const volatile std::int64_t* await_class_counter() {
   return nullptr;
 }
 
+std::atomic<bool> main_has_begun = false;
+
 void run_phase(int release, std::chrono::milliseconds cpu_bound) {
   pthread_setname_np(pthread_self(), "jlaunch phase");
   const volatile std::int64_t* classes = await_class_counter();
   if (classes == nullptr) return;
   const auto sample = [&] {
-    return PhaseSample{.wall = read_clock(CLOCK_MONOTONIC), .cpu = read_clock(CLOCK_PROCESS_CPUTIME_ID), .classes = *classes};
+    return PhaseSample{.wall = read_clock(CLOCK_MONOTONIC), .cpu = read_clock(CLOCK_PROCESS_CPUTIME_ID), .classes = *classes, .before_main = !main_has_begun};
   };
   const Thresholds thresholds(release);
   PhaseClock clock(sample(), cpu_bound);
@@ -107,6 +110,19 @@ void run_phase(int release, std::chrono::milliseconds cpu_bound) {
     std::this_thread::sleep_for(std::chrono::milliseconds(20));
   }
   thresholds.enter(PhaseStage::kOver);
+}
+
+void begin_phase(int release, std::chrono::milliseconds cpu_bound) {
+  // The thread is not the JVM's, so no signal that is meant for the JVM may land on it.
+  sigset_t all;
+  sigset_t usual;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &usual);
+  try {
+    std::thread(run_phase, release, cpu_bound).detach();
+  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): with no spare thread there is no phase
+  }
+  pthread_sigmask(SIG_SETMASK, &usual, nullptr);
 }
 
 bool is_compiler_option(const std::string& option) {
@@ -130,17 +146,9 @@ std::optional<std::string> phase_obstacle(const Options& options, int release) {
   return std::nullopt;
 }
 
-void begin_phase(int release, std::chrono::milliseconds cpu_bound) {
-  // The thread is not the JVM's, so no signal that is meant for the JVM may land on it.
-  sigset_t all;
-  sigset_t usual;
-  sigfillset(&all);
-  pthread_sigmask(SIG_SETMASK, &all, &usual);
-  try {
-    std::thread(run_phase, release, cpu_bound).detach();
-  } catch (const std::system_error&) {  // NOLINT(bugprone-empty-catch): with no spare thread there is no phase
-  }
-  pthread_sigmask(SIG_SETMASK, &usual, nullptr);
+void add_phase(int release, std::chrono::milliseconds cpu_bound, VmHooks& hooks) {
+  hooks.before_boot.emplace_back([=] { begin_phase(release, cpu_bound); });
+  hooks.before_main.emplace_back([](JavaVM*, JNIEnv*) { main_has_begun = true; });
 }
 
 }  // namespace jlaunch

@@ -10,13 +10,14 @@
 #include <string>
 
 #include "jlaunch/command/options.hpp"
+#include "jlaunch/jvm/vm.hpp"
 
 namespace jlaunch {
 
 // Why this launch must not have the phase.
 std::optional<std::string> phase_obstacle(const Options& options, int release);
 
-// Call once libjvm is loaded. A thread of its own waits for the VM, and ends with the phase.
-void begin_phase(int release, std::chrono::milliseconds cpu_bound);
+// A thread of its own waits for the VM, and ends with the phase.
+void add_phase(int release, std::chrono::milliseconds cpu_bound, VmHooks& hooks);
 
 }  // namespace jlaunch

@@ -16,7 +16,7 @@ PhaseStage PhaseClock::advance(const PhaseSample& now) {
   last_ = now;
   busy_ += step;
   profiled_ = profiling_ ? profiled_ + step : milliseconds(0);
-  if (now.classes - progress_.classes >= kFewClasses) {
+  if (now.before_main || now.classes - progress_.classes >= kFewClasses) {
     progress_ = now;
     busy_ = {};
   }

@@ -43,6 +43,14 @@ TEST_CASE("a short computation within start-up does not end the phase") {
   CHECK(application.run(20, 20, 20) == PhaseStage::kStarting);
 }
 
+TEST_CASE("the time that hashing takes is not the application's") {
+  jlaunch::PhaseClock clock({}, milliseconds(5000));
+  for (int passed = 20; passed < 3000; passed += 20) {
+    const milliseconds time(passed);
+    REQUIRE(clock.advance({.wall = time, .cpu = time, .before_main = true}) == PhaseStage::kStarting);
+  }
+}
+
 TEST_CASE("a trickle of classes is no start-up") {
   CHECK(Application().run(200, 20, 1) == PhaseStage::kOver);
 }

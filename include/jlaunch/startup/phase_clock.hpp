@@ -16,6 +16,7 @@ struct PhaseSample {
   std::chrono::nanoseconds wall{};
   std::chrono::nanoseconds cpu{};  // of the whole process
   std::int64_t classes = 0;
+  bool before_main = false;  // hashing the jars is work too, but not the application's
 };
 
 class PhaseClock {
