@@ -44,6 +44,13 @@ bool phase_gains(const StartTime& with, const StartTime& without) {
   return without.cpu - with.cpu > kNoticeableSeconds && wall < 1.15 && wall * with.cpu / without.cpu < 0.9;
 }
 
+// Less work but more time is what a busy neighbour looks like.
+bool is_in_doubt(const std::vector<Variant>& variants) {
+  const StartTime& last = *variants.back().best;
+  const StartTime& rival = *variants[variants.size() - 2].best;
+  return last.cpu < 0.9 * rival.cpu && last.wall > rival.wall;
+}
+
 // Room for a slower host.
 std::uint64_t phase_bound_for(const StartTime& time) {
   constexpr double kMargin = 3;
@@ -56,7 +63,7 @@ bool run_rounds(const Training& training, std::vector<Variant>& variants) {
   constexpr double kPatienceSeconds = 6;
   double spent = 0;
   for (std::int64_t round = 1; round <= training.rounds.value_or(kUsualRounds); ++round) {
-    if (!training.rounds && spent > kPatienceSeconds) break;
+    if (!training.rounds && spent > kPatienceSeconds && !is_in_doubt(variants)) break;
     for (Variant& variant : variants) {
       training.report(fmt::format("timing a start {} (round {})", variant.name, round));
       const Trial trial = launch_variant(training, variant);

@@ -40,6 +40,8 @@ constexpr auto kLevers = std::to_array<Lever>({
     // "Old" methods are exempt from that. These are percentages of the usual thresholds.
     {"TieredOldPercentage", 1'000'000, PhaseStage::kProfiling, 17},
     {"Tier0ProfilingStartPercentage", 1'000'000, PhaseStage::kProfiling},
+    // Inlining only trivial methods makes C1 quicker. Nothing else reads this, and C1 does as a compilation begins.
+    {"C1MaxInlineSize", 6, PhaseStage::kProfiling, 17},
     // Loops are always profiled. These keep them from C2 until the methods that they call have a profile too.
     {"Tier4InvocationThreshold", 1'000'000'000, PhaseStage::kOver},
     {"Tier4MinInvocationThreshold", 1'000'000'000, PhaseStage::kOver},
@@ -127,7 +129,7 @@ void begin_phase(int release, std::chrono::milliseconds cpu_bound) {
 
 bool is_compiler_option(const std::string& option) {
   if (matches_any_pattern(option, {"-XX:?Print*", "-XX:?Log*"})) return false;
-  return matches_any_pattern(option, {"-Xint", "-Xcomp", "-Xbatch", "-XX:*Tier*", "-XX:*Compil*", "-XX:*Profile*",
+  return matches_any_pattern(option, {"-Xint", "-Xcomp", "-Xbatch", "-XX:*Tier*", "-XX:*Compil*", "-XX:*Profil*", "-XX:*Inlin*",
                                       "-XX:*JVMCI*", "-XX:*Graal*", "-XX:?UseInterpreter", "-XX:*OnStackReplace*",
                                       "-XX:+NeverActAsServerClassMachine", "-Djava.compiler=*"});
 }

@@ -1,8 +1,9 @@
 // The start-up phase: cheap compilation while the application starts, full compilation afterwards.
 //
-// It changes only the thresholds at which HotSpot promotes a method. Once the VM has checked its arguments, nothing but
-// its compilation policy reads them, and every tier that results is one that it also reaches by itself when C2 is busy.
-// TieredStopAtLevel was rejected: it also changes the code that C1 emits, and on aarch64 leaves out a barrier.
+// It changes the thresholds at which HotSpot promotes a method, and how much C1 inlines. Once the VM has checked its
+// arguments, only its compilation policy reads the thresholds, and every tier that results is one that it also reaches
+// by itself when C2 is busy.
+// TieredStopAtLevel was rejected: it is read all over HotSpot, and on aarch64 makes C1 leave out a barrier.
 #pragma once
 
 #include <chrono>
