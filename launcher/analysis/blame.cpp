@@ -1,4 +1,5 @@
-// The part of Examination that finds out whether hidden copies cause a fault: it tries the step again with them in front.
+// The part of Examination that finds out whether hidden copies cause a fault: it tries the step again with them in
+// front.
 #include <set>
 
 #include "examination.hpp"
@@ -55,7 +56,8 @@ bool Examination::persists(const Sighting& sighting, Loader& other) {
   }
   Yield yield;
   Explorer(other, own_, yield).explore(step);
-  return std::ranges::any_of(yield.sightings, [&](const Sighting& again) { return again.fault.symbol == fault.symbol; });
+  return std::ranges::any_of(yield.sightings,
+                             [&](const Sighting& again) { return again.fault.symbol == fault.symbol; });
 }
 
 Loader& Examination::loader_after(const Swap& swap) {

@@ -113,6 +113,22 @@ bool Catalog::has(std::string_view name) const {
   return !supply(name).copies.empty();
 }
 
+std::string_view Catalog::absent_part(std::string_view name) const {
+  packages_listed_([&] {
+    for (const ClassPathEntry& entry : path().entries) {
+      if (entry.source->kind() != SourceKind::kJar) continue;
+      for (const Resource& resource : entry.source->resources()) {
+        std::string_view package = package_of(resource.name);
+        while (resource.name.ends_with(".class") && packages_.insert(package).second) package = package_of(package);
+      }
+    }
+  });
+  const std::size_t shortest = library_of(name).size();
+  std::string_view part = package_of(name);
+  while (part.size() > shortest && !packages_.contains(package_of(part))) part = package_of(part);
+  return part;
+}
+
 const Listing* Catalog::providers_of(std::string_view service) const {
   const auto found = listings_.find(std::string(kServicesFolder) + dotted(service));
   return found == listings_.end() ? nullptr : &found->second;

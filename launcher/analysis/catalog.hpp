@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 #include <vector>
 
 #include "class_file.hpp"
@@ -58,6 +59,9 @@ class Catalog {
   // Whether a class of that name can be found, without reading it.
   [[nodiscard]] bool has(std::string_view name) const;
 
+  // For an absent class: the largest package above it of which nothing is here, or else its own. That is about one jar.
+  [[nodiscard]] std::string_view absent_part(std::string_view name) const;
+
   [[nodiscard]] const std::map<std::string, Listing, std::less<>>& listings() const { return listings_; }
   [[nodiscard]] const Listing* providers_of(std::string_view service) const;
   // The files that this class reads, by the rules.
@@ -76,6 +80,8 @@ class Catalog {
   std::size_t size_;
   mutable Once platform_opened_;
   mutable std::unique_ptr<const Platform> platform_;
+  mutable Once packages_listed_;
+  mutable std::unordered_set<std::string_view> packages_;  // of the jars, and those above them
   mutable NameTable<Supply> supplies_;
   std::map<std::string, Listing, std::less<>> listings_;
   std::multimap<std::string_view, const Listing*> readers_;

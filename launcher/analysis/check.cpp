@@ -29,11 +29,12 @@ class Acceptances {
     Findings findings;
     for (std::size_t at = 0; at < accepted_.size(); ++at) {
       if (used_[at]) continue;
-      findings.push_back({.severity = Severity::kWarning,
-                          .kind = "stale-acceptance",
-                          .message = fmt::format("the acceptance of {} {} matches nothing", accepted_[at].kind, accepted_[at].symbol),
-                          .symbol = accepted_[at].symbol,
-                          .fix = "remove it from jlaunch.toml"});
+      findings.push_back(
+          {.severity = Severity::kWarning,
+           .kind = "stale-acceptance",
+           .message = fmt::format("the acceptance of {} {} matches nothing", accepted_[at].kind, accepted_[at].symbol),
+           .symbol = accepted_[at].symbol,
+           .fix = "remove it from jlaunch.toml"});
     }
     return findings;
   }
@@ -73,7 +74,8 @@ void count_reached(const Walk& walk, const CheckOptions& options, CheckResult& r
     if (step.action == Action::kCall) ++result.reached_methods;
     if (step.action == Action::kLoad) ++result.reached_classes;
     if (step.action != Action::kInitialise || !options.list_reachable || step.type->entry == kNoEntry) continue;
-    result.reachable.push_back({dotted(step.type->name), step.type->entry, step.reach.caught != 0 || step.reach.doubt > 0});
+    result.reachable.push_back(
+        {dotted(step.type->name), step.type->entry, step.reach.caught != 0 || step.reach.doubt > 0});
   }
   std::ranges::sort(result.reachable, {}, &ReachableClass::name);
 }
@@ -87,11 +89,12 @@ CheckResult check_application(const Application& application, const CheckOptions
   const NameIndex index(path, Directories::kWalked);
   const Rules rules = built_in_rules();
   const Catalog catalog(unpacked.application, index, rules);
-  const ExaminationPlan plan{.loaded = options.extra_roots,
-                             .unreached_bytes = options.everything ? SIZE_MAX : kUnreachedBytes,
-                             .in_container = unpacked.in_container,
-                             .may_swap = [&](const Swap& swap) { return is_unsettled(path, Unsettled::kEverything, swap); },
-                             .progress = progress};
+  const ExaminationPlan plan{
+      .loaded = options.extra_roots,
+      .unreached_bytes = options.everything ? SIZE_MAX : kUnreachedBytes,
+      .in_container = unpacked.in_container,
+      .may_swap = [&](const Swap& swap) { return is_unsettled(path, Unsettled::kEverything, swap); },
+      .progress = progress};
   const Examination examination(catalog, given_ranks(path), plan);
   Advisories copies = advise_on_copies(catalog);
 

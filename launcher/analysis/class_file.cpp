@@ -163,7 +163,8 @@ Reference ClassFile::reference(std::size_t index) const {
   ByteReader reader = constant(index, tag);
   const std::uint16_t owner = reader.u2();
   ByteReader pair = constant(reader.u2(), Constant::kNameAndType);
-  return {.kind = tag, .owner = dynamic ? "" : class_name(owner), .name = text(pair.u2()), .descriptor = text(pair.u2())};
+  return {
+      .kind = tag, .owner = dynamic ? "" : class_name(owner), .name = text(pair.u2()), .descriptor = text(pair.u2())};
 }
 
 std::optional<std::string_view> ClassFile::attribute(std::string_view name) const {

@@ -21,30 +21,42 @@ void Conditions::weigh(Class& owner, const Code& code, bool own) {
 void Conditions::weigh_branches(bool own) {
   flooded_.assign(reaches_.size(), code_->handlers.empty() ? 1 : 0);
   flood(0);
-  const std::uint8_t doubt = own ? 0 : doubts::kBranch;
   std::uint32_t open_until = 0;
+  std::uint32_t unusual_until = 0;
   for (std::uint32_t place = 0; place < reaches_.size(); ++place) {
     if (flooded_[place] == 0) {  // only an exception leads here
-      reaches_[place] = {.doubt = static_cast<std::uint8_t>(doubt + doubts::kBranch), .branched = true};
+      reaches_[place] = {.doubt = own ? doubts::kUsualBranch : doubts::kHandler, .branched = true};
       continue;
     }
     const Instruction& instruction = code_->instructions[place];
     const bool conditional = place < open_until;
-    if (conditional) reaches_[place] = {.doubt = doubt, .branched = true};
+    const bool unusual = place < unusual_until;
+    if (conditional) reaches_[place].branched = true;
+    if (conditional && !own) reaches_[place].doubt = unusual ? doubts::kBranch : doubts::kUsualBranch;
     if (conditional && instruction.returns()) open_until = UINT32_MAX;
-    if (instruction.tests() || (conditional && instruction.op == Op::kGoto)) {
-      open_until = std::max<std::uint32_t>(open_until, instruction.operand);
-    } else if (instruction.switches()) {
-      for (const Jump& jump : code_->jumps_from(place)) open_until = std::max(open_until, jump.to);
+    if (!instruction.tests() && !instruction.switches() && !(conditional && instruction.op == Op::kGoto)) continue;
+    for (const Jump& jump : code_->jumps_from(place)) {
+      open_until = std::max(open_until, jump.to);
+      if (instruction.op == Op::kGoto ? unusual : !is_usually_entered(place))
+        unusual_until = std::max(unusual_until, jump.to);
     }
   }
+}
+
+// A loop's body, or what fills a field that is still null.
+bool Conditions::is_usually_entered(std::uint32_t test) const {
+  const Instruction& instruction = code_->instructions[test];
+  if (!instruction.tests() || test == 0 || instruction.operand <= test) return false;
+  const Instruction& last = code_->instructions[instruction.operand - 1];
+  if (last.op == Op::kGoto && last.operand <= test) return true;
+  return instruction.op == Op::kIfNonNull && code_->instructions[test - 1].uses_field();
 }
 
 void Conditions::weigh_handlers(bool own) {
   for (const Handler& handler : code_->handlers) {
     const Errors caught = errors_caught_by(handler.type);
     if (caught == 0) continue;
-    if (recovers(handler)) {
+    if (recovers(handler, own)) {
       guard(handler.begin, handler.end, {.caught = caught});
     } else if (!own && (caught & kServiceErrors) == 0) {
       // A library that foresees this very error, if only to explain it, may have a caller that copes.
@@ -53,14 +65,23 @@ void Conditions::weigh_handlers(bool own) {
   }
 }
 
-// A handler that can only throw again or end the process excuses nothing.
-bool Conditions::recovers(const Handler& handler) {
+bool Conditions::gives_up(const Reference& call, const Handler& handler, bool own) const {
+  if ((call.name == "exit" || call.name == "halt") && call.descriptor.starts_with("(I")) return true;
+  if (own || handler.type != "java/lang/Throwable" || !contains(parameters_of(call.descriptor), "Throwable;"))
+    return false;
+  const std::string name = to_lower(fmt::format("{}.{}", simple_name(call.owner), call.name));
+  return std::ranges::any_of(loader_.catalog().rules().failure_words,
+                             [&](const std::string& word) { return contains(name, word); });
+}
+
+// A handler excuses nothing if it can only throw again, hand the failure on, or end the process.
+bool Conditions::recovers(const Handler& handler, bool own) {
+  constexpr std::uint32_t kLongestHandler = 200;
   std::vector<std::uint32_t> exits;
-  for (std::uint32_t place = handler.target; place < reaches_.size(); ++place) {
+  const std::size_t end = std::min<std::size_t>(handler.target + kLongestHandler, reaches_.size());
+  for (std::uint32_t place = handler.target; place < end; ++place) {
     const Instruction& instruction = code_->instructions[place];
-    if (!instruction.invokes()) continue;
-    const Reference reference = owner_->file->reference(instruction.operand);
-    if ((reference.name == "exit" || reference.name == "halt") && reference.descriptor.starts_with("(I")) {
+    if (instruction.invokes() && gives_up(owner_->file->reference(instruction.operand), handler, own)) {
       cuts_[exits.emplace_back(place)] = kFallThrough;
     }
   }

@@ -23,8 +23,10 @@ class Conditions {
   void weigh_branches(bool own);
   void weigh_handlers(bool own);
   void weigh_probes();
+  [[nodiscard]] bool is_usually_entered(std::uint32_t test) const;
+  [[nodiscard]] bool gives_up(const Reference& call, const Handler& handler, bool own) const;
   [[nodiscard]] bool looks_up_absent_class(std::uint32_t place) const;
-  [[nodiscard]] bool recovers(const Handler& handler);
+  [[nodiscard]] bool recovers(const Handler& handler, bool own);
   [[nodiscard]] std::uint32_t end_of_branches(std::uint32_t test) const;
   void flood(std::uint32_t start);
   void guard(std::uint32_t begin, std::uint32_t end, const Reach& reach);

@@ -38,8 +38,10 @@ void advise_on_logging(const Catalog& catalog, Findings& findings) {
     if (there.empty() || back.empty()) continue;
     Finding& finding = findings.emplace_back(advisory(catalog, "logging-loop", {there.front(), back.front()}));
     finding.symbol = rule.between;
-    finding.message = fmt::format("{} and {} form a logging bridge loop", catalog.jar_name(there.front()), catalog.jar_name(back.front()));
-    finding.cause = fmt::format("between {}, {} sends back what the other passes on", rule.between, dotted_if_class(rule.there.front()));
+    finding.message = fmt::format("{} and {} form a logging bridge loop", catalog.jar_name(there.front()),
+                                  catalog.jar_name(back.front()));
+    finding.cause = fmt::format("between {}, {} sends back what the other passes on", rule.between,
+                                dotted_if_class(rule.there.front()));
     finding.fix = "remove one of them";
   }
 }
@@ -49,7 +51,8 @@ void advise_on_jdk_classes(const Catalog& catalog, Findings& findings) {
     std::set<std::string_view> hidden;
     for (const Resource& resource : catalog.path().source(entry).resources()) {
       if (!has_jdk_like_name(resource.name) && !resource.name.starts_with("netscape/")) continue;
-      if (const auto name = class_in_file(resource.name); name && catalog.platform().claims(*name)) hidden.insert(*name);
+      if (const auto name = class_in_file(resource.name); name && catalog.platform().claims(*name))
+        hidden.insert(*name);
     }
     if (hidden.empty()) continue;
     Finding& finding = findings.emplace_back(advisory(catalog, "hidden-by-jdk", {entry}));

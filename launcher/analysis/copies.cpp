@@ -50,7 +50,8 @@ std::vector<Difference> compare_copies(const Catalog& catalog, const std::vector
   parallel_for(copies.size(), [&](std::size_t at) {
     Supply& supply = catalog.supply(copies[at].name);
     const auto file_in = [&](std::size_t entry) {
-      return catalog.parse(supply, std::ranges::find(supply.copies, entry, &Copy::entry) - supply.copies.begin()).file.get();
+      return catalog.parse(supply, std::ranges::find(supply.copies, entry, &Copy::entry) - supply.copies.begin())
+          .file.get();
     };
     differences[at] = compare_files(file_in(copies[at].winner), file_in(copies[at].loser));
   });

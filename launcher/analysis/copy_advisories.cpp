@@ -36,6 +36,7 @@ class CopyAdviser {
   Advisories run() && {
     count_classes();
     advise_on_resources();
+    advise_on_logback_files();
     for (const auto& [pair, overlay] : overlays_) {
       result_.hidden.push_back(overlay.hiding);
       advise_on_pair(overlay);
@@ -65,7 +66,8 @@ class CopyAdviser {
       Overlay& pair = overlay(differing[at].winner, differing[at].loser);
       ++pair.hiding.differing;
       if (differences[at] == Difference::kCode) continue;
-      if (++pair.hiding.different_api <= kMostExamples) pair.examples.push_back(dotted(differing[at].name) + " has a different API");
+      if (++pair.hiding.different_api <= kMostExamples)
+        pair.examples.push_back(dotted(differing[at].name) + " has a different API");
     }
   }
 
@@ -84,10 +86,27 @@ class CopyAdviser {
       if (losers.empty()) continue;
       Finding& finding = result_.findings.emplace_back(advisory(catalog_, "hidden-resource", entries));
       finding.symbol = name;
-      finding.message = fmt::format("{} in {} hides that in {}", name, catalog_.jar_name(entries.front()), join(losers, ", "));
+      finding.message =
+          fmt::format("{} in {} hides that in {}", name, catalog_.jar_name(entries.front()), join(losers, ", "));
       finding.cause = "only the first copy is read";
       finding.fix = "put the one that you mean first, or take the file out of the library";
     }
+  }
+
+  void advise_on_logback_files() {
+    std::vector<Copy> found;
+    for (const std::string& name : catalog_.rules().logback_files) {
+      if (const auto copy = catalog_.index().winner(name)) found.push_back(*copy);
+    }
+    // A later jar's file that wins by its name alone; a test's own comes first on purpose.
+    if (found.size() < 2 || found[0].entry <= found[1].entry) return;
+    Finding& finding =
+        result_.findings.emplace_back(advisory(catalog_, "hidden-resource", {found[0].entry, found[1].entry}));
+    finding.symbol = found[1].resource.name;
+    finding.message = fmt::format("{} in {} hides {} in {}", found[0].resource.name, catalog_.jar_name(found[0].entry),
+                                  finding.symbol, catalog_.jar_name(found[1].entry));
+    finding.cause = "Logback looks for that name first";
+    finding.fix = "take the file out of the library, or name yours in -Dlogback.configurationFile or logging.config";
   }
 
   void advise_on_pair(const Overlay& overlay) {
@@ -100,8 +119,8 @@ class CopyAdviser {
     finding.symbol = fmt::format("{} hides {}", winner, loser);
     finding.message = fmt::format("{} hides {} of {}, with {}", winner, counted(hiding.differing, "class"), loser,
                                   hiding.different_api == 0 ? "the same API" : "a different API");
-    finding.cause = fmt::format("of {} in both, {} differ, {} of them in their API; {} comes first", counted(shared, "class"),
-                                hiding.differing, hiding.different_api, winner);
+    finding.cause = fmt::format("{} in both: {} with other bytes, {} with another API; {} comes first",
+                                counted(shared, "class"), hiding.differing, hiding.different_api, winner);
     finding.fix = "remove one of them; `jlaunch --lock` keeps today's order meanwhile";
     finding.details = overlay.examples;
     if (are_versions(hiding.winner, hiding.loser)) {
@@ -110,7 +129,8 @@ class CopyAdviser {
     } else if (const bool winner_is_fat = embeds(hiding.winner, hiding.loser, shared);
                winner_is_fat || embeds(hiding.loser, hiding.winner, shared)) {
       finding.kind = "embedded-library";
-      finding.message = fmt::format("{} embeds a copy of {}", winner_is_fat ? winner : loser, winner_is_fat ? loser : winner);
+      finding.message =
+          fmt::format("{} embeds a copy of {}", winner_is_fat ? winner : loser, winner_is_fat ? loser : winner);
       finding.fix = "use a thin or relocated build of the fat jar; `jlaunch --lock` keeps today's order meanwhile";
     } else if (hiding.differing == 0) {
       return;
@@ -129,7 +149,8 @@ class CopyAdviser {
       if (coordinates(first) == own || overlays_.contains({first, entry}) || !are_versions(first, entry)) continue;
       Finding& finding = result_.findings.emplace_back(advisory(catalog_, "two-versions", {first, entry}));
       finding.symbol = artifact_of(own);
-      finding.message = fmt::format("{} and {} are two versions of one artifact", catalog_.jar_name(first), catalog_.jar_name(entry));
+      finding.message =
+          fmt::format("{} and {} are two versions of one artifact", catalog_.jar_name(first), catalog_.jar_name(entry));
       finding.fix = "remove one of them";
     }
   }
@@ -140,14 +161,16 @@ class CopyAdviser {
     if (coordinates(left).empty() || coordinates(right).empty()) return named_alike && !name.empty();
     // A fat jar's only metadata may be that of what it embeds.
     const bool alike = named_alike || class_count(path_.source(left)) / 2 < class_count(path_.source(right));
-    return alike && artifact_of(coordinates(left)) == artifact_of(coordinates(right)) && coordinates(left) != coordinates(right);
+    return alike && artifact_of(coordinates(left)) == artifact_of(coordinates(right)) &&
+           coordinates(left) != coordinates(right);
   }
 
   bool embeds(std::size_t fat, std::size_t thin, std::size_t shared) {
     const std::size_t thin_classes = class_count(path_.source(thin));
     if (2 * shared > thin_classes && 2 * shared <= class_count(path_.source(fat)) && shared > 1) return true;
     return !coordinates(thin).empty() && coordinates(thin) != coordinates(fat) &&
-           std::ranges::count(embedded_coordinates(path_.source(fat)), artifact_of(coordinates(thin)), artifact_of) != 0;
+           std::ranges::count(embedded_coordinates(path_.source(fat)), artifact_of(coordinates(thin)), artifact_of) !=
+               0;
   }
 
   const std::string& coordinates(std::size_t entry) {

@@ -19,7 +19,8 @@ std::size_t class_bytes(const Source& source) {
 // The classes of the application's own entries, and of the smallest others that fit the allowance.
 std::vector<std::string_view> classes_within(const ClassPath& path, const OwnCode& own, std::size_t allowance) {
   std::vector<std::pair<std::size_t, std::size_t>> sizes;
-  for (std::size_t entry = 0; entry < path.entries.size(); ++entry) sizes.emplace_back(class_bytes(path.source(entry)), entry);
+  for (std::size_t entry = 0; entry < path.entries.size(); ++entry)
+    sizes.emplace_back(class_bytes(path.source(entry)), entry);
   std::ranges::sort(sizes);
   std::vector<std::string_view> names;
   for (const auto& [size, entry] : sizes) {
@@ -53,6 +54,7 @@ Examination::Examination(const Catalog& catalog, Ranks ranks, ExaminationPlan pl
       walk_(loader_, own_, roots_.steps, plan_.scope, plan_.progress),
       declarations_(catalog.path()),
       packages_(catalog.path()) {
+  weigh_absences();
   std::vector<Symptom> all;
   for (const Sighting& sighting : walk_.sightings()) all.push_back(judge(sighting));
   for (Sighting& sighting : packages_.clashes(loader_, walk_)) all.push_back(judge(std::move(sighting)));
@@ -64,7 +66,8 @@ Examination::Examination(const Catalog& catalog, Ranks ranks, ExaminationPlan pl
   std::set<std::pair<std::string_view, std::string>> seen;
   for (Symptom& symptom : all) {
     if (!seen.emplace(kind_of(symptom), symptom.sighting.fault.symbol).second) continue;
-    if (symptom.severity == Severity::kError) symptom.cures = find_cures(symptom.sighting);
+    if (symptom.severity == Severity::kError && symptom.sighting.reach.doubt <= doubts::kMostForCopies)
+      symptom.cures = find_cures(symptom.sighting);
     symptoms_.push_back(std::move(symptom));
   }
 }

@@ -5,6 +5,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,9 +43,9 @@ constexpr std::size_t kUnreachedBytes = 8 * limits::kMebibyte;
 
 struct ExaminationPlan {
   WalkScope scope;
-  Words loaded;                            // as for find_roots
-  std::size_t unreached_bytes = 0;         // how much to read of the classes that nothing reaches
-  bool in_container = false;               // a WAR, to which a server adds classes
+  Words loaded;                     // as for find_roots
+  std::size_t unreached_bytes = 0;  // how much to read of the classes that nothing reaches
+  bool in_container = false;        // a WAR, to which a server adds classes
   std::function<bool(const Swap&)> may_swap;
   Progress progress;
 };
@@ -63,6 +64,7 @@ class Examination {
   // In judgement.cpp.
   Symptom judge(Sighting sighting);
   std::string_view excuse_for_absence(Symptom& symptom);
+  void weigh_absences();
 
   // In blame.cpp.
   std::vector<Swap> find_cures(const Sighting& sighting);
@@ -79,6 +81,9 @@ class Examination {
   Declarations declarations_;
   PackageRules packages_;
   std::map<Swap, std::unique_ptr<Loader>> swapped_;
+  // By Catalog::absent_part: the libraries that code probes for, and the classes that use each absent one unguarded.
+  std::set<std::string, std::less<>> probed_;
+  std::map<std::string_view, std::set<std::string_view>> needers_;
   std::vector<Symptom> symptoms_;
 };
 

@@ -27,6 +27,14 @@ void Explorer::explore(const Step& step) {
   Class& type = *step.type;
   if (type.fault) yield_.sight(fault_of(type), step.reach);
   if (!type.usable()) return;
+  try {
+    act(step, type);
+  } catch (const Malformed& damage) {
+    yield_.sight(damaged_code(loader_, {&type, step.method.member}, damage), step.reach);
+  }
+}
+
+void Explorer::act(const Step& step, Class& type) {
   switch (step.action) {
     case Action::kVerify:
       if (loader_.catalog().platform().verifies()) {
@@ -60,11 +68,14 @@ void Explorer::dispatch(const Step& call, const Step& creation, std::size_t rece
   constexpr std::size_t kFewReceivers = 4;
   if (creation.lambda == call.method.member->signature) return;
   Selection selection = select_method(loader_, *creation.type, call.method);
-  std::uint8_t doubt = receivers <= kFewReceivers ? doubts::kOneOfSeveral : 2 * doubts::kOneOfSeveral;
+  std::uint8_t doubt = receivers <= kFewReceivers ? doubts::kOneOfFew : doubts::kOneOfMany;
   if (receivers == 1 || selection.method == call.method) doubt = 0;
   if (selection.method) return yield_.call(selection.method, call.reach.with(creation.reach).doubted(doubt));
   if (!selection.fault || creation.lambda == kAnyMethod) return;
   if (creation.lambda != 0) {
+    // An interface may declare a method of Object again.
+    if (creation.type->super == nullptr || creation.type->super->file->method(call.method.member->signature) != nullptr)
+      return;
     selection.fault->cause = fmt::format("a lambda was compiled for another {} than that in {}",
                                          simple_name(creation.type->name), loader_.place_of(*creation.type));
   }
@@ -75,7 +86,8 @@ void Explorer::dispatch(const Step& call, const Step& creation, std::size_t rece
 void Explorer::initialise(Class& type, const Reach& reach) {
   yield_.add(Action::kLoad, type, reach);
   yield_.add(Action::kVerify, type, reach);
-  if (const Member* initialiser = type.file->method(signature_of("<clinit>", "()V"))) yield_.call({&type, initialiser}, reach);
+  if (const Member* initialiser = type.file->method(signature_of("<clinit>", "()V")))
+    yield_.call({&type, initialiser}, reach);
   for (const Listing* listing : loader_.catalog().listings_read_by(type.name)) {
     yield_.add({.action = Action::kList, .reach = reach, .listing = listing});
   }
@@ -87,20 +99,22 @@ void Explorer::initialise(Class& type, const Reach& reach) {
   }
 }
 
-// The JDK may call whatever overrides its methods, and a framework whatever the application leaves uncalled.
+// The JDK may call whatever overrides its methods. A library will call what the application overrides or annotates.
 void Explorer::create(Class& type, const Reach& reach) {
+  const bool own = own_.runs_all_of(type);
   for (Class* above : type.ancestors) {
-    if (!above->in_jdk) continue;
+    if (!above->in_jdk && (!own || own_.owns(*above))) continue;
     for (const Member& method : above->file->methods()) {
       if (!is_overridable(*above, method)) continue;
       const Declared selected = select_method(loader_, type, {above, &method}).method;
-      if (selected) yield_.call(selected, reach.doubted(own_.owns(type) ? doubts::kCallback : doubts::kJdkCallback));
+      if (!selected) continue;
+      if (own && own_.owns(*selected.owner)) yield_.call(selected, reach.doubted(doubts::kCallback));
+      if (above->in_jdk) yield_.call(selected, reach.doubted(doubts::kJdkCallback));
     }
   }
   if (!own_.owns(type)) return;
   for (const Member& method : type.file->methods()) {
-    const bool annotated = !telling_annotations(loader_.catalog().rules(), *type.file, &method).empty();
-    if (annotated) call_from_outside({&type, &method}, reach.doubted(doubts::kCallback));
+    if (own_.is_annotated(type, &method)) call_from_outside({&type, &method}, reach.doubted(doubts::kCallback));
   }
 }
 
@@ -145,7 +159,8 @@ Declared main_method(const Platform& platform, Class& type) {
   constexpr int kFlexibleMainAsPreview = 21;
   const bool flexible = platform.release() >= (platform.previews() ? kFlexibleMainAsPreview : kFlexibleMain);
   const Declared classic = resolve_method(type, signature_of("main", "([Ljava/lang/String;)V"));
-  if (!flexible) return classic && classic.member->is(Flag::kPublic) && classic.member->is(Flag::kStatic) ? classic : Declared{};
+  if (!flexible)
+    return classic && classic.member->is(Flag::kPublic) && classic.member->is(Flag::kStatic) ? classic : Declared{};
   for (const Declared& main : {classic, resolve_method(type, signature_of("main", "()V"))}) {
     if (main && !main.member->is(Flag::kPrivate)) return main;
   }

@@ -17,6 +17,7 @@ class Explorer {
   void dispatch(const Step& call, const Step& creation, std::size_t receivers);
 
  private:
+  void act(const Step& step, Class& type);
   void initialise(Class& type, const Reach& reach);
   void create(Class& type, const Reach& reach);
   void start(Class& type, const Reach& reach);

@@ -1,6 +1,7 @@
 // The part of Explorer that stands in for code which is not followed: frameworks, and ServiceLoader.
 #include "explorer.hpp"
 #include "jlaunch/base/error.hpp"
+#include "verifier.hpp"
 
 namespace jlaunch {
 
@@ -13,15 +14,24 @@ void Explorer::reflect(Class& type, Reach reach) {
   yield_.add(Action::kLoad, type, reach);
   construct(type, reach);
   follow_imports(type, annotations, reach);
-  for (const Member& method : type.file->methods()) {
-    const bool is_main = method.is(Flag::kStatic) && type.file->text(method.name) == "main";
-    if (is_main || !telling_annotations(rules, *type.file, &method).empty()) {
-      call_from_outside({&type, &method}, reach.doubted(is_main ? doubts::kLookedUp : doubts::kCallback));
+  // Kotlin keeps a singleton in its own class, and Scala in a companion.
+  if (type.file->field(signature_of("INSTANCE", "L" + type.name + ";")) != nullptr)
+    yield_.add(Action::kInitialise, type, reach);
+  if (const std::string companion = type.name + "$"; loader_.catalog().has(companion)) {
+    yield_.add(Action::kInitialise, loader_.load(companion), reach);
+  }
+  for (Class* owner = &type; owner != nullptr && !owner->in_jdk; owner = owner->super) {
+    for (const Member& method : owner->file->methods()) {
+      const bool is_main = owner == &type && method.is(Flag::kStatic) && type.file->text(method.name) == "main";
+      if (is_main || own_.is_annotated(*owner, &method)) {
+        call_from_outside({owner, &method}, reach.doubted(is_main ? doubts::kNamed : doubts::kCallback));
+      }
     }
   }
 }
 
-// A method that the application's own code calls somewhere is reached from there or not at all: that call may be guarded.
+// A method that the application's own code calls somewhere is reached from there or not at all: that call may be
+// guarded.
 void Explorer::enter(Class& type, const Reach& reach, bool all) {
   const Rules& rules = loader_.catalog().rules();
   const auto allowed = all ? reach : under_conditions(telling_annotations(rules, *type.file, nullptr), reach);
@@ -29,8 +39,8 @@ void Explorer::enter(Class& type, const Reach& reach, bool all) {
   reflect(type, reach);
   for (const Member& method : type.file->methods()) {
     if (method.is(Flag::kPrivate) || type.file->text(method.name).starts_with('<')) continue;
-    const bool annotated = !telling_annotations(rules, *type.file, &method).empty();
-    if (all || annotated || (method.is(Flag::kPublic) && !own_.calls(method.signature))) {
+    const bool annotated = own_.is_annotated(type, &method);
+    if (all || annotated || (method.is(Flag::kPublic) && own_.runs_all_of(type) && !own_.calls(method.signature))) {
       call_from_outside({&type, &method}, *allowed);
     }
   }
@@ -67,7 +77,8 @@ std::optional<Reach> Explorer::under_conditions(const std::vector<Annotation>& a
   const auto is_absent = [&](std::string_view name) { return !catalog.has(name); };
   for (const Annotation& annotation : annotations) {
     const std::string_view name = simple_name(annotation.type);
-    if (std::ranges::none_of(catalog.rules().condition_words, [&](const auto& word) { return contains(name, word); })) continue;
+    if (std::ranges::none_of(catalog.rules().condition_words, [&](const auto& word) { return contains(name, word); }))
+      continue;
     if (std::ranges::any_of(annotation.classes, is_absent)) return std::nullopt;
     for (const std::string_view text : annotation.strings) {
       if (looks_like_class_name(text) && is_absent(slashed(text))) return std::nullopt;
@@ -86,10 +97,15 @@ void Explorer::read_listing(const Listing& listing, const Reach& reach) {
         continue;
       }
       Class& type = loader_.load(slashed(name));
-      const std::uint8_t doubt = own_.holds_own_classes(copy.entry) ? doubts::kCallback : doubts::kListed;
-      // A framework reads a class's conditions before it loads the class.
-      if (type.usable() || (type.file != nullptr && under_conditions(annotations_of(*type.file, nullptr), reach))) {
-        yield_.add(Action::kReflect, type, reach.doubted(doubt));
+      if (own_.holds_own_classes(copy.entry)) {
+        // A framework reads a class's conditions before it loads the class.
+        if (type.file == nullptr || !under_conditions(annotations_of(*type.file, nullptr), reach)) continue;
+        yield_.add(Action::kReflect, type, reach.doubted(doubts::kCallback));
+      } else if (type.usable() && !type.in_jdk &&
+                 std::ranges::count(verify_class(loader_, type), Problem::kMissingClass, &Fault::problem) == 0) {
+        // A library lists its support for other libraries too, and expects that to be passed over where they are
+        // absent.
+        yield_.add(Action::kReflect, type, reach.doubted(doubts::kListed));
       }
     }
   }
@@ -101,19 +117,22 @@ void Explorer::provide(const Listing& listing, std::size_t entry, std::string_vi
   Class& service = loader_.load(listing.service);
   Class& type = loader_.load(slashed(name));
   const auto broken = [&](std::string_view what) {
-    yield_.sight({.problem = Problem::kBrokenService,
-                  .symbol = std::string(name),
-                  .cause = fmt::format("{} in {} names it, and it {}", listing.file, loader_.catalog().jar_name(entry), what),
-                  .subject = &type,
-                  .listed_in = entry},
-                 failure);
+    yield_.sight(
+        {.problem = Problem::kBrokenService,
+         .symbol = std::string(name),
+         .cause = fmt::format("{} in {} names it, and it {}", listing.file, loader_.catalog().jar_name(entry), what),
+         .subject = &type,
+         .listed_in = entry},
+        failure);
   };
-  if (type.fault && type.fault->subject == &type && type.fault->problem == Problem::kMissingClass) return broken("is absent");
+  if (type.fault && type.fault->subject == &type && type.fault->problem == Problem::kMissingClass)
+    return broken("is absent");
   if (type.fault) yield_.sight(fault_of(type), failure);
   if (!type.usable() || type.in_jdk) return;
   if (service.usable() && !type.incomplete && !type.is_a(service)) return broken("is not a " + dotted(service.name));
   const Member* constructor = type.file->method(signature_of("<init>", "()V"));
-  if (constructor == nullptr || !constructor->is(Flag::kPublic) || !type.is(Flag::kPublic) || type.is(Flag::kAbstract)) {
+  if (constructor == nullptr || !constructor->is(Flag::kPublic) || !type.is(Flag::kPublic) ||
+      type.is(Flag::kAbstract)) {
     broken("has no public constructor without parameters");
   }
   construct(type, forgiven ? reach.doubted(doubts::kCallback) : reach);

@@ -72,8 +72,9 @@ struct Fault {
   Class* declarer = nullptr;  // the class that cannot load because it extends the subject
   Class* named = nullptr;     // the class that the code names, where that is not the subject
   Declared user;              // its member is null where no code is to blame
+  bool retyped = false;       // the member is there, with another type
   Moment moment = Moment::kRunning;
-  Declared selector;  // where a call finds nothing to run: the method called
+  Declared selector;                     // where a call finds nothing to run: the method called
   std::optional<std::size_t> listed_in;  // the entry whose service file names the subject
 };
 
@@ -100,19 +101,27 @@ struct Reach {
 // What each kind of guess adds to Reach::doubt, and how much a finding can bear.
 namespace doubts {
 
-constexpr std::uint8_t kBranch = 1;
-constexpr std::uint8_t kOneOfSeveral = 1;  // receivers
-constexpr std::uint8_t kCallback = 1;      // a lambda, or a method that a framework calls
-constexpr std::uint8_t kJdkCallback = 2;
-constexpr std::uint8_t kLookedUp = 2;        // a class that is loaded by name, but not plainly made
-constexpr std::uint8_t kUnseenReceiver = 3;  // no `new` is known for it
+constexpr std::uint8_t kUsualBranch = 1;  // a loop, a lazy initialisation, what follows an early return
+constexpr std::uint8_t kBranch = 2;
+constexpr std::uint8_t kHandler = 4;
+constexpr std::uint8_t kOneOfFew = 1;  // receivers
+constexpr std::uint8_t kOneOfMany = 3;
+constexpr std::uint8_t kCallback = 1;  // a lambda, or a method that a framework calls
+constexpr std::uint8_t kJdkCallback = 4;
+constexpr std::uint8_t kLookedUp = 3;        // a name or a class literal that goes to reflection
 constexpr std::uint8_t kListed = 3;          // in a library's metadata
-constexpr std::uint8_t kNamed = 4;           // by a string or a class literal
+constexpr std::uint8_t kUnseenReceiver = 6;  // no `new` is known for it
+constexpr std::uint8_t kNamed = 8;           // by a class literal
+constexpr std::uint8_t kOnlyNamed = 13;      // by a string that is not seen to go to reflection
 
-// Libraries name absent classes all the time, and seldom name absent members.
-constexpr std::uint8_t kMostForAbsence = 3;
-constexpr std::uint8_t kMostForMismatch = 8;
-constexpr std::uint8_t kMostWhenGuarded = 3;  // only notes come of it
+// Healthy libraries name absent classes all the time, and seldom name absent members. The bounds lie between the doubts
+// at which real applications need a jar that is taken away, and those at which healthy ones name a class that they
+// lack.
+constexpr std::uint8_t kMostForAbsence = 6;
+constexpr std::uint8_t kMostForWideAbsence = 12;  // several classes need the absent library
+constexpr std::uint8_t kMostForCopies = 16;       // a hidden jar leaves classes behind that only guesses lead to
+constexpr std::uint8_t kMostForMismatch = 28;
+constexpr std::uint8_t kMostWhenGuarded = 4;  // only notes come of it
 
 }  // namespace doubts
 

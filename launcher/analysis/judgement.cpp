@@ -5,6 +5,8 @@
 namespace jlaunch {
 namespace {
 
+constexpr std::size_t kManyNeeders = 3;
+
 bool is_package_clash(Problem problem) {
   return problem == Problem::kSealedPackage || problem == Problem::kSignedPackage;
 }
@@ -12,13 +14,29 @@ bool is_package_clash(Problem problem) {
 // What a library may well leave out on purpose, or have only for other surroundings.
 bool is_absence(const Fault& fault) {
   return fault.problem == Problem::kMissingClass || fault.problem == Problem::kNameNotFound ||
-         fault.problem == Problem::kEncapsulated || fault.problem == Problem::kTooNew || is_package_clash(fault.problem) ||
-         (fault.subject->in_jdk && !contains(fault.cause, "return type"));
+         fault.problem == Problem::kEncapsulated || fault.problem == Problem::kTooNew ||
+         is_package_clash(fault.problem) || (fault.subject->in_jdk && !fault.retyped);
+}
+
+bool has_copies(const Class* type) {
+  const auto is_copied = [](const Class* each) { return each->entry != kNoEntry && each->supply->copies.size() > 1; };
+  return type != nullptr && (is_copied(type) || std::ranges::any_of(type->ancestors, is_copied));
+}
+
+std::uint8_t most_doubt_for_mismatch(const Fault& fault) {
+  const Class* needer = needer_of(fault);
+  if (has_copies(fault.subject) || has_copies(fault.named) || has_copies(needer)) return doubts::kMostForCopies;
+  // A jar that disagrees with itself was released so, and a class that does is a compiler's stand-in.
+  if (fault.selector || (needer != nullptr && needer->entry == fault.subject->entry)) {
+    return needer == fault.subject ? doubts::kMostForAbsence : doubts::kMostForCopies;
+  }
+  return doubts::kMostForMismatch;
 }
 
 bool is_caught(const Sighting& sighting) {
   const Fault& fault = sighting.fault;
-  const bool jdk_lacks = fault.problem == Problem::kTooNew || (fault.subject->entry == kNoEntry && has_jdk_like_name(fault.subject->name));
+  const bool jdk_lacks =
+      fault.problem == Problem::kTooNew || (fault.subject->entry == kNoEntry && has_jdk_like_name(fault.subject->name));
   const Errors error = error_of(fault.problem);
   return (sighting.reach.caught & error) == error || (jdk_lacks && (sighting.reach.caught & kJdkLacks) != 0);
 }
@@ -35,15 +53,28 @@ Symptom Examination::judge(Sighting sighting) {
     symptom.excuse = "a handler or probe guards it";
   } else if (is_absence(fault)) {
     symptom.excuse = excuse_for_absence(symptom);
-  } else if (reach.doubt > doubts::kMostForMismatch) {
+  } else if (reach.doubt > most_doubt_for_mismatch(fault)) {
     symptom.excuse = "the path to it is only a guess";
   }
   if (symptom.excuse.empty()) return symptom;
   // A damaged file is never meant, and which classes of a package load is hard to foresee.
   const bool worrying = fault.problem == Problem::kDamaged || fault.problem == Problem::kCircular ||
-                        fault.problem == Problem::kTooDeep || (is_package_clash(fault.problem) && !is_caught(symptom.sighting));
+                        fault.problem == Problem::kTooDeep ||
+                        (is_package_clash(fault.problem) && !is_caught(symptom.sighting));
   symptom.severity = worrying ? Severity::kWarning : Severity::kNote;
   return symptom;
+}
+
+void Examination::weigh_absences() {
+  const Catalog& catalog = loader_.catalog();
+  for (const Sighting& sighting : walk_.sightings()) {
+    const Class* needer = needer_of(sighting.fault);
+    if (sighting.fault.problem != Problem::kMissingClass || needer == nullptr || is_caught(sighting)) continue;
+    if (sighting.reach.doubt > doubts::kMostForCopies) continue;  // so that a launch, which stops there, agrees
+    needers_[catalog.absent_part(sighting.fault.subject->name)].insert(outermost_class(needer->name));
+  }
+  if (needers_.empty()) return;
+  for (const std::string_view probe : walk_.absent_names()) probed_.emplace(catalog.absent_part(slashed(probe)));
 }
 
 std::string_view Examination::excuse_for_absence(Symptom& symptom) {
@@ -55,17 +86,19 @@ std::string_view Examination::excuse_for_absence(Symptom& symptom) {
   const std::string& name = fault.subject->name;
   if (plan_.in_container && starts_with_any(name, rules.container_packages)) return "the server supplies it";
   const Class* needer = needer_of(fault);
-  if (needer == nullptr) return far;
+  if (needer == nullptr || needer->in_jdk) return far;
   const bool own = own_.owns(*needer);
   const Need need = declarations_.need(needer->entry, name);
   symptom.supplier = need.artifact;
   // Whatever a library declares, it cannot do without what it uses on the one path that it is called on.
   if (reach.doubt == 0 && (!own || !reach.branched)) return "";
   if (need.optional) return "its user declares it optional";
-  if (own) return far;
-  if (walk_.probes_for(library_of(name))) return "a probe asks for its library, so it is optional";
+  if (own_.runs_all_of(*needer)) return "";
+  const std::string_view library = loader_.catalog().absent_part(name);
+  if (probed_.contains(library)) return "a probe asks for its library, so it is optional";
   if (starts_with_any(name, rules.optional_packages)) return "libraries use it only where it is present";
-  return far;
+  const bool widely_needed = needers_[library].size() >= kManyNeeders;
+  return widely_needed && reach.doubt <= doubts::kMostForWideAbsence ? "" : far;
 }
 
 }  // namespace jlaunch

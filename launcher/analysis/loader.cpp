@@ -75,7 +75,8 @@ Class& Loader::find(std::string_view name) {
     if (platform.claims(name)) {
       type.in_jdk = platform.supplies(name);
     } else if (!copies.empty()) {
-      copy = std::ranges::min_element(copies, {}, [&](const Copy& each) { return ranks_[each.entry]; }) - copies.begin();
+      copy =
+          std::ranges::min_element(copies, {}, [&](const Copy& each) { return ranks_[each.entry]; }) - copies.begin();
       type.entry = copies[copy].entry;
     }
     if (!type.in_jdk && type.entry == kNoEntry) {
@@ -87,13 +88,15 @@ Class& Loader::find(std::string_view name) {
     const Parsed& parsed = catalog_.parse(*type.supply, copy);
     type.file = parsed.file.get();
     if (type.file != nullptr) return;
-    set_fault(type, own_fault(type, Problem::kDamaged,
-                              fmt::format("{} in {} is damaged: {}", type.supply->file_name, place_of(type), parsed.damage)));
+    set_fault(type,
+              own_fault(type, Problem::kDamaged,
+                        fmt::format("{} in {} is damaged: {}", type.supply->file_name, place_of(type), parsed.damage)));
   });
   return type;
 }
 
-// Depth first with a stack of its own, since a hierarchy can be deeper than a thread's. No lock is held on the way down.
+// Depth first with a stack of its own, since a hierarchy can be deeper than a thread's. No lock is held on the way
+// down.
 void Loader::define_with_supertypes(Class& start) {
   std::vector<std::pair<Class*, std::size_t>> stack = {{&start, 0}};
   std::unordered_set<const Class*> entered;
@@ -139,8 +142,9 @@ void Loader::define(Class& type) {
     if (is_super) type.super = &parent;
     inherit(type, parent);
     if (type.ancestors.size() > limits::kSupertypes) {
-      return set_fault(type, own_fault(type, Problem::kTooDeep,
-                                       fmt::format("it has more supertypes than the limit of {}", limits::kSupertypes)));
+      return set_fault(type,
+                       own_fault(type, Problem::kTooDeep,
+                                 fmt::format("it has more supertypes than the limit of {}", limits::kSupertypes)));
     }
   }
   if (auto fault = type.in_jdk ? std::nullopt : override_fault(type)) set_fault(type, std::move(*fault));
@@ -179,7 +183,8 @@ std::optional<Fault> Loader::parent_fault(Class& type, Class& parent, bool is_su
                      fmt::format("{} {} it, but in {} it is {}", dotted(type.name), is_super ? "extends" : "implements",
                                  place_of(parent), what));
   };
-  if (parent.is(Flag::kInterface) == is_super) return mismatch(Problem::kIncompatible, is_super ? "an interface" : "a class");
+  if (parent.is(Flag::kInterface) == is_super)
+    return mismatch(Problem::kIncompatible, is_super ? "an interface" : "a class");
   if (is_super && parent.is(Flag::kFinal)) return mismatch(Problem::kFinalOverridden, "final");
   if (!permits(parent, type)) return mismatch(Problem::kIncompatible, "sealed");
   return access_fault(type, parent);
@@ -190,7 +195,8 @@ std::optional<Fault> Loader::override_fault(Class& type) const {
     if (method.is(Flag::kStatic) || method.is(Flag::kPrivate)) continue;
     for (Class* above = type.super; above != nullptr; above = above->super) {
       const Member* other = above->file->method(method.signature);
-      if (other == nullptr || !other->is(Flag::kFinal) || other->is(Flag::kPrivate) || other->is(Flag::kStatic)) continue;
+      if (other == nullptr || !other->is(Flag::kFinal) || other->is(Flag::kPrivate) || other->is(Flag::kStatic))
+        continue;
       if (!other->is(Flag::kPublic) && !other->is(Flag::kProtected) && above->package() != type.package()) continue;
       return Fault{.problem = Problem::kFinalOverridden,
                    .symbol = Declared{above, other}.spelled(),

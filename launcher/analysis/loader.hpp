@@ -18,11 +18,11 @@ constexpr std::size_t kNoEntry = SIZE_MAX;
 // What the walk has done with a class. Only the walk writes here, and never while its workers run.
 struct Marks {
   std::uint16_t actions = 0;
-  std::vector<bool> called;                // by member
-  std::vector<Signature> dispatched;       // sorted
-  std::vector<Signature> lambdas;          // sorted
-  std::vector<std::uint32_t> receivers;    // the visits that make an instance of it, or of a subtype
-  std::vector<std::uint32_t> dispatches;   // the visits that call a method on it
+  std::vector<bool> called;               // by member
+  std::vector<Signature> dispatched;      // sorted
+  std::vector<Signature> lambdas;         // sorted
+  std::vector<std::uint32_t> receivers;   // the visits that make an instance of it, or of a subtype
+  std::vector<std::uint32_t> dispatches;  // the visits that call a method on it
 };
 
 struct Class {

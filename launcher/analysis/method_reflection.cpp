@@ -1,7 +1,6 @@
 // The part of MethodScanner that guesses what a method does with the classes that it names.
 #include "method_scanner.hpp"
 #include "probes.hpp"
-#include "resolution.hpp"
 
 namespace jlaunch {
 
@@ -26,13 +25,12 @@ void MethodScanner::note_call(std::uint32_t place, const Reference& reference) {
     seeks_methods_ |= reference.name == "getMethod" || reference.name == "getDeclaredMethod";
   }
   if (finds_class_by_name(reference)) return look_up(place, reference);
-  if (named_.empty() || named_.back().is_literal || reference.owner.starts_with('[')) return;
+  if (named_.empty() || named_.back().is_literal) return;
   // A name that goes to a method with a handler, as in `isPresent("a.B")`, is guarded by it.
   for (std::size_t slot = 0; slot < operand_slots(); ++slot) {
     if (peek(slot).origin != static_cast<std::int32_t>(named_.back().place)) continue;
-    Class& owner = loader_.load(reference.owner);
-    const Declared target = owner.usable() && !owner.in_jdk ? resolve(owner, reference) : Declared{};
-    if (target) named_.back().reach.caught |= errors_handled_in(target);
+    const Declared target = target_of(reference);
+    if (target && !target.owner->in_jdk) named_.back().reach.caught |= errors_handled_in(target);
   }
 }
 
@@ -46,15 +44,16 @@ void MethodScanner::look_up(std::uint32_t place, const Reference& reference) {
     const bool handled = std::ranges::any_of(code_.handlers, [&](const Handler& handler) {
       return place >= handler.begin && place < handler.end && !handler.type.empty();
     });
-    if (type.fault && !handled && method_.name() == "main" && reference.descriptor.starts_with("(Ljava/lang/String;") && reference.name == "forName") {
+    if (type.fault && !handled && method_.name() == "main" && here_.doubt == 0 &&
+        reference.descriptor.starts_with("(Ljava/lang/String;") && reference.name == "forName") {
       sight({.problem = Problem::kNameNotFound, .symbol = dotted(type.name), .subject = &type});
     }
     return;
   }
   if (use_class(type.name, false) == nullptr) return;
   constexpr Op kPushFalse{3};
-  const bool initialises = reference.name == "forName" &&
-                           (operand_slots() == 1 || code_.instructions[argument.origin + 1].op != kPushFalse);
+  const bool initialises =
+      reference.name == "forName" && (operand_slots() == 1 || code_.instructions[argument.origin + 1].op != kPushFalse);
   if (initialises) yield_.add(Action::kInitialise, type, onward());
   std::erase_if(named_, [&](const Named& named) { return named.type == &type && !named.is_literal; });
   named_.push_back({.place = place, .type = &type, .reach = onward(), .looked_up = true});
@@ -62,6 +61,7 @@ void MethodScanner::look_up(std::uint32_t place, const Reference& reference) {
 
 void MethodScanner::follow_named_classes() {
   std::optional<bool> asks;
+  std::optional<bool> reflective;
   for (const Named& named : named_) {
     if (const Listing* providers = named.is_literal ? loader_.catalog().providers_of(named.type->name) : nullptr) {
       if (!asks) asks = loads_services(loader_, method_);
@@ -70,9 +70,10 @@ void MethodScanner::follow_named_classes() {
       yield_.add({.action = Action::kList, .reach = reach, .listing = providers});
     }
     if (named.type->in_jdk) continue;
-    std::uint8_t doubt = own_ && !named.is_literal ? doubts::kCallback : doubts::kNamed;
+    if (!reflective) reflective = own_ || reflects(loader_, method_);
+    std::uint8_t doubt = named.is_literal ? doubts::kNamed : doubts::kOnlyNamed;
+    if (*reflective) doubt = own_ && !named.is_literal ? doubts::kCallback : doubts::kLookedUp;
     if (named.looked_up) doubt = instantiates_ ? 0 : doubts::kNamed;
-    if (named.is_literal && (own_ || instantiates_)) doubt = doubts::kLookedUp;
     yield_.add(Action::kReflect, *named.type, named.reach.doubted(doubt));
     if (seeks_methods_ && named.type->usable()) call_named_methods(named);
   }

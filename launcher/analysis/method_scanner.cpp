@@ -4,24 +4,21 @@
 
 #include "probes.hpp"
 #include "resolution.hpp"
-#include "verifier.hpp"
 
 namespace jlaunch {
 
 void MethodScanner::scan(const Declared& method, const Reach& reach) {
   method_ = method;
   reach_ = reach;
-  own_ = own_code_.owns(*method.owner);
+  own_ = own_code_.runs_all_of(*method.owner);
   stopped_ = instantiates_ = seeks_methods_ = false;
   named_.clear();
-  try {
-    code_.decode(*method.owner->file, *method.member);
-    conditions_.weigh(*method.owner, code_, own_);
-    follow(*method.owner->file, *method.member, code_);
-    follow_named_classes();
-  } catch (const Malformed& damage) {
-    yield_.sight(damaged_code(loader_, method, damage), reach);
-  }
+  callbacks_.clear();
+  code_.decode(*method.owner->file, *method.member);
+  conditions_.weigh(*method.owner, code_, own_);
+  follow(*method.owner->file, *method.member, code_);
+  guard_callbacks();
+  follow_named_classes();
 }
 
 void MethodScanner::on_instruction(std::uint32_t place, const Reference& reference) {
@@ -30,8 +27,13 @@ void MethodScanner::on_instruction(std::uint32_t place, const Reference& referen
   callee_ = reference;
   unconditional_ = !conditions_.at(place).branched && conditions_.at(place).caught == 0;
   if (instruction.op == Op::kLdc) return use_constant(place, instruction.operand);
-  if (instruction.op == Op::kInvokeDynamic) return use_dynamic(instruction.operand);
-  if (instruction.op == Op::kNew) return create(method_.owner->file->class_name(instruction.operand), 0);
+  if (!callbacks_.empty() && reference.kind != Constant::kNone) hand_over_callbacks(instruction, reference);
+  if (instruction.op == Op::kInvokeDynamic || instruction.op == Op::kNew) {
+    const std::size_t first_step = yield_.steps.size();
+    instruction.op == Op::kNew ? create(method_.owner->file->class_name(instruction.operand), 0)
+                               : use_dynamic(instruction.operand);
+    return note_callback(place, first_step);
+  }
   if (reference.kind == Constant::kNone) {
     use_class(method_.owner->file->class_name(instruction.operand));
     return;
@@ -43,26 +45,31 @@ void MethodScanner::on_instruction(std::uint32_t place, const Reference& referen
 // The verifier lets any object pass for an interface, so this goes wrong only at a call. A compiler that knew the
 // value's type to lack the interface would have cast it.
 void MethodScanner::on_assignment(std::uint32_t place, const Value& value, std::string_view wanted, Use use) {
-  if (value.origin == Value::kMerged || value.dimensions != 0 || value.name == kObjectClass || use == Use::kJoined) return;
+  if (value.origin == Value::kMerged || value.dimensions != 0 || value.name == kObjectClass || use == Use::kJoined)
+    return;
   Class& target = loader_.load(wanted);
   if (!target.usable() || !target.is(Flag::kInterface)) return;
   Class& source = loader_.load(value.name);
   if (!source.usable() || source.incomplete || source.is_a(target) || (source.in_jdk && target.in_jdk)) return;
   if (target.is_a(source)) return;  // a cast that an optimiser left out
   here_ = reach_.then(conditions_.at(place));
-  const bool called = use == Use::kReceiver || (use == Use::kArgument && calls_on_interface(callee_, wanted));
+  if (use == Use::kArgument && !calls_on_interface(callee_, wanted)) return;
   sight({.problem = Problem::kIncompatible,
          .symbol = fmt::format("{} does not implement {}", dotted(source.name), dotted(target.name)),
          .cause = fmt::format("in {}, {} is not a {}, as it was when its user was compiled", loader_.place_of(source),
                               simple_name(source.name), dotted(target.name)),
          .subject = &source},
-        called ? 0 : doubts::kMostForMismatch);
+        use == Use::kStored ? doubts::kNamed : 0);
+}
+
+Declared MethodScanner::target_of(const Reference& reference) {
+  if (reference.owner.empty() || reference.owner.starts_with('[')) return {};
+  Class& owner = loader_.load(reference.owner);
+  return owner.usable() ? resolve(owner, reference) : Declared{};
 }
 
 bool MethodScanner::calls_on_interface(const Reference& callee, std::string_view wanted) {
-  if (callee.owner.empty() || callee.owner.starts_with('[')) return false;
-  Class& owner = loader_.load(callee.owner);
-  const Declared target = owner.usable() ? resolve(owner, callee) : Declared{};
+  const Declared target = target_of(callee);
   if (!target) return false;
   if (target.owner->in_jdk || target.member->code == 0 || callee.name == "<init>") return true;
   Code code;
@@ -136,7 +143,8 @@ void MethodScanner::call_virtual(Class& owner, const Declared& target, const Val
 void MethodScanner::call_into_jdk(const Class& owner, const Reference& reference, const Reach& reach) {
   if (owner.name.starts_with("java/lang/") || owner.name.starts_with("java/util/")) return;
   std::vector<const Listing*> listings = loader_.catalog().listings_read_by(owner.name);
-  if (reference.name.starts_with("new") && !contains(reference.name, "Default") && result_of(reference.descriptor).size() == owner.name.size() + 2) {
+  if (reference.name.starts_with("new") && !contains(reference.name, "Default") &&
+      result_of(reference.descriptor).size() == owner.name.size() + 2) {
     if (const Listing* providers = loader_.catalog().providers_of(owner.name)) listings.push_back(providers);
   }
   for (const Listing* listing : listings) yield_.add({.action = Action::kList, .reach = reach, .listing = listing});

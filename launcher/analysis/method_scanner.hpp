@@ -17,6 +17,7 @@ class MethodScanner final : TypeFlow {
   MethodScanner(Loader& loader, const OwnCode& own, Yield& yield)
       : TypeFlow(View::kRunning), loader_(loader), own_code_(own), yield_(yield), conditions_(loader) {}
 
+  // Throws Malformed.
   void scan(const Declared& method, const Reach& reach);
 
  private:
@@ -27,6 +28,14 @@ class MethodScanner final : TypeFlow {
     Reach reach;
     bool is_literal = false;
     bool looked_up = false;
+  };
+
+  // A lambda or an anonymous class, which runs under the handlers of whatever it is handed to.
+  struct Callback {
+    std::uint32_t place;
+    std::size_t first_step;  // those in the yield that its making gave
+    std::size_t end_step;
+    std::optional<Errors> caught;  // by every use so far
   };
 
   void on_instruction(std::uint32_t place, const Reference& reference) override;
@@ -42,7 +51,15 @@ class MethodScanner final : TypeFlow {
   void call_virtual(Class& owner, const Declared& target, const Value& receiver, const Reach& reach);
   void call_into_jdk(const Class& owner, const Reference& reference, const Reach& reach);
   [[nodiscard]] bool calls_on_interface(const Reference& callee, std::string_view wanted);
+  // Empty if it does not resolve.
+  Declared target_of(const Reference& reference);
   void sight(Fault fault, std::uint8_t more_doubt = 0);
+
+  // Callbacks, in method_callbacks.cpp.
+  void note_callback(std::uint32_t place, std::size_t first_step);
+  void hand_over_callbacks(const Instruction& instruction, const Reference& reference);
+  Errors caught_around_calls(const Reference& callee);
+  void guard_callbacks();
 
   // Reflection, in method_reflection.cpp.
   void note_string(std::uint32_t place, std::string_view text);
@@ -71,6 +88,7 @@ class MethodScanner final : TypeFlow {
   bool instantiates_ = false;  // by reflection
   bool seeks_methods_ = false;
   std::vector<Named> named_;
+  std::vector<Callback> callbacks_;
 };
 
 }  // namespace jlaunch

@@ -30,7 +30,7 @@ Mentions mentions_in(const ClassFile& file) {
 
 }  // namespace
 
-OwnCode::OwnCode(Loader& loader) {
+OwnCode::OwnCode(Loader& loader) : rules_(loader.catalog().rules()) {
   choose_entries(loader);
   read_classes(loader);
 }
@@ -40,9 +40,16 @@ bool OwnCode::owns(std::size_t entry, std::string_view name) const {
   return prefix_.empty() ? package_of(name).empty() : name.starts_with(prefix_);
 }
 
+// A large jar's own annotations are mostly marks for its authors.
+bool OwnCode::is_annotated(const Class& type, const Member* method) const {
+  return std::ranges::any_of(telling_annotations(rules_, *type.file, method), [&](const Annotation& annotation) {
+    return type.entry != large_entry_ || !owns(large_entry_, annotation.type);
+  });
+}
+
 void OwnCode::choose_entries(Loader& loader) {
   const ClassPath& path = loader.catalog().path();
-  const std::string main = slashed(loader.catalog().application().main_class);
+  const std::string& main = main_ = slashed(loader.catalog().application().main_class);
   const std::size_t main_entry = main.empty() ? kNoEntry : loader.load(main).entry;
   if (!package_of(main).empty()) prefix_ = std::string(library_of(main)) + "/";
   for (std::size_t entry = 0; entry < path.entries.size(); ++entry) {
@@ -65,15 +72,17 @@ void OwnCode::read_classes(Loader& loader) {
   std::vector<std::string_view> names;
   for (std::size_t entry = 0; entry < path.entries.size(); ++entry) {
     if (scopes_[entry] == Scope::kNone) continue;
+    const std::size_t before = names.size();
     for (const Resource& resource : path.source(entry).resources()) {
       if (const auto name = class_in_file(resource.name); name && owns(entry, *name)) names.push_back(*name);
     }
+    if (scopes_[entry] == Scope::kMainsPackages && names.size() - before > kFilesOfSmallJar) large_entry_ = entry;
   }
   std::ranges::sort(names);
   std::vector<Mentions> mentions(names.size());
   parallel_for(names.size(), [&](std::size_t at) {
     const Class& type = loader.load(names[at]);
-    if (type.file != nullptr) mentions[at] = mentions_in(*type.file);
+    if (type.file != nullptr && runs_all_of(type)) mentions[at] = mentions_in(*type.file);
   });
   std::unordered_set<std::string_view> named;
   for (const Mentions& some : mentions) {
@@ -84,13 +93,14 @@ void OwnCode::read_classes(Loader& loader) {
     const Class& type = loader.load(name);
     if (type.file == nullptr || type.file->name() != name || !owns(type)) continue;
     const bool unnamed = type.is(Flag::kPublic) && outermost_class(name) == name && !named.contains(name);
-    if (unnamed || !telling_annotations(loader.catalog().rules(), *type.file, nullptr).empty()) loose_.push_back(name);
+    if ((unnamed && runs_all_of(type)) || is_annotated(type, nullptr)) loose_.push_back(name);
   }
 }
 
 std::vector<Annotation> telling_annotations(const Rules& rules, const ClassFile& file, const Member* member) {
   std::vector<Annotation> annotations = annotations_of(file, member);
-  std::erase_if(annotations, [&](const Annotation& each) { return starts_with_any(each.type, rules.inert_annotations); });
+  std::erase_if(annotations,
+                [&](const Annotation& each) { return starts_with_any(each.type, rules.inert_annotations); });
   return annotations;
 }
 

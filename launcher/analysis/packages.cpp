@@ -33,7 +33,8 @@ std::string signers_in(const Source& source) {
   Words signers;
   for (const Resource& resource : source.resources()) {
     const std::string_view name = resource.name;
-    if (package_of(name) != "META-INF" || !(name.ends_with(".RSA") || name.ends_with(".DSA") || name.ends_with(".EC"))) continue;
+    if (package_of(name) != "META-INF" || !(name.ends_with(".RSA") || name.ends_with(".DSA") || name.ends_with(".EC")))
+      continue;
     if (!source.find(std::string(name.substr(0, name.rfind('.'))) + ".SF")) continue;
     signers.push_back(signer_in(source.read(resource)));
   }
@@ -52,9 +53,10 @@ bool PackageRules::seals(std::size_t entry, const Class& type) const {
 
 std::string PackageRules::signers_of(std::size_t entry, const Class& type) {
   const Source& source = path_.source(entry);
-  const bool listed = std::ranges::any_of(split_any("SHA-256 SHA-384 SHA-512 SHA1 SHA-1"), [&](const std::string& digest) {
-    return source.manifest().value(digest + "-Digest", type.supply->file_name).has_value();
-  });
+  const bool listed =
+      std::ranges::any_of(split_any("SHA-256 SHA-384 SHA-512 SHA1 SHA-1"), [&](const std::string& digest) {
+        return source.manifest().value(digest + "-Digest", type.supply->file_name).has_value();
+      });
   if (!listed) return "";
   if (!signers_.contains(entry)) signers_[entry] = signers_in(source);
   return signers_[entry];
@@ -65,16 +67,18 @@ std::optional<Fault> PackageRules::clash(const Loader& loader, Class& first, Cla
   const auto fault = [&](Problem problem, std::string_view why) {
     return Fault{.problem = problem,
                  .symbol = dotted(first.package()),
-                 .cause = fmt::format("{} comes from {} and {} from {}, and {}", dotted(first.name), loader.place_of(first),
-                                      dotted(second.name), loader.place_of(second), why),
+                 .cause = fmt::format("{} comes from {} and {} from {}, and {}", dotted(first.name),
+                                      loader.place_of(first), dotted(second.name), loader.place_of(second), why),
                  .subject = &second,
                  .declarer = &first,
                  .moment = Moment::kLoading};
   };
   if (seals(first.entry, first) || seals(second.entry, second)) {
-    return fault(Problem::kSealedPackage, loader.place_of(seals(first.entry, first) ? first : second) + " seals the package");
+    return fault(Problem::kSealedPackage,
+                 loader.place_of(seals(first.entry, first) ? first : second) + " seals the package");
   }
-  if (signers_of(first.entry, first) != signers_of(second.entry, second)) return fault(Problem::kSignedPackage, "their signers differ");
+  if (signers_of(first.entry, first) != signers_of(second.entry, second))
+    return fault(Problem::kSignedPackage, "their signers differ");
   return std::nullopt;
 }
 
@@ -85,7 +89,8 @@ std::vector<Sighting> PackageRules::clashes(const Loader& loader, const Walk& wa
     const Step& step = walk.visits()[visit];
     if (step.action != Action::kLoad || !step.type->usable()) continue;
     std::vector<const Step*>& earlier = firsts[step.type->package()];
-    if (std::ranges::any_of(earlier, [&](const Step* other) { return other->type->entry == step.type->entry; })) continue;
+    if (std::ranges::any_of(earlier, [&](const Step* other) { return other->type->entry == step.type->entry; }))
+      continue;
     for (const Step* other : earlier) {
       auto fault = clash(loader, *other->type, *step.type);
       if (fault) found.push_back({std::move(*fault), step.reach.with(other->reach), visit});

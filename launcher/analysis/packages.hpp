@@ -19,7 +19,9 @@ class PackageRules {
   // Among the classes that the walk has loaded.
   std::vector<Sighting> clashes(const Loader& loader, const Walk& walk);
   // Whether that entry seals or signs its copy of the class.
-  bool restricts(std::size_t entry, const Class& type) { return seals(entry, type) || !signers_of(entry, type).empty(); }
+  bool restricts(std::size_t entry, const Class& type) {
+    return seals(entry, type) || !signers_of(entry, type).empty();
+  }
 
  private:
   [[nodiscard]] bool seals(std::size_t entry, const Class& type) const;

@@ -55,7 +55,8 @@ bool Platform::judge_export(std::string_view package) const {
 }
 
 bool has_jdk_like_name(std::string_view name) {
-  constexpr std::string_view kPrefixes[] = {  // NOLINT(modernize-avoid-c-arrays)
+  constexpr std::string_view kPrefixes[] = {
+      // NOLINT(modernize-avoid-c-arrays)
       "java/", "javax/", "jdk/", "sun/", "com/sun/", "org/w3c/", "org/xml/", "org/ietf/", "org/omg/"};
   return std::ranges::any_of(kPrefixes, [&](std::string_view prefix) { return name.starts_with(prefix); });
 }

@@ -30,8 +30,9 @@ bool has_one_of(std::string_view text, std::initializer_list<std::string_view> w
 }
 
 bool may_hold_an_answer(std::string_view type) {
-  return is_one_of(type, {"Z", "Ljava/lang/Boolean;", "Ljava/lang/Class;", "Ljava/lang/reflect/Method;",
-                          "Ljava/lang/reflect/Constructor;", "Ljava/lang/invoke/MethodHandle;", "Ljava/lang/Throwable;"});
+  return is_one_of(type,
+                   {"Z", "Ljava/lang/Boolean;", "Ljava/lang/Class;", "Ljava/lang/reflect/Method;",
+                    "Ljava/lang/reflect/Constructor;", "Ljava/lang/invoke/MethodHandle;", "Ljava/lang/Throwable;"});
 }
 
 bool sounds_inverted(std::string_view name) {
@@ -63,7 +64,8 @@ class ProbeReader {
     Traits traits = before(place, through_locals);
     for (const Handler& handler : code_.handlers) {
       constexpr std::uint32_t kShortHandler = 16;
-      const bool in_handler = place >= handler.target && place - handler.target < kShortHandler && falls_to(handler.target, place);
+      const bool in_handler =
+          place >= handler.target && place - handler.target < kShortHandler && falls_to(handler.target, place);
       if (handler.type.empty() || (!in_handler && (place < handler.begin || place >= handler.end))) continue;
       traits |= of_attempt(handler);
       constexpr Op kPushTrue{4};
@@ -92,8 +94,9 @@ class ProbeReader {
   }
 
   [[nodiscard]] bool falls_to(std::uint32_t from, std::uint32_t to) const {
-    return from < to && std::all_of(&code_.instructions[from], &code_.instructions[to],
-                                    [](const Instruction& each) { return each.falls_through(); });
+    return from < to && std::all_of(
+                            &code_.instructions[from], &code_.instructions[to],
+                            [](const Instruction& each) { return each.falls_through(); });
   }
 
   // A local that is tested or stored as it is, or compared with a string.
@@ -151,8 +154,9 @@ class ProbeReader {
     const std::string_view type = result_of(reference.descriptor);
     const bool is_static = instruction.op == Op::kGetStatic || instruction.op == Op::kInvokeStatic;
     const bool takes_nothing = parameters_of(reference.descriptor).empty();
-    const bool may_answer = is_static ? may_hold_an_answer(type) || (takes_nothing && is_one_of(type, {"I", "Ljava/lang/String;"}))
-                                      : type == "Z" && (takes_nothing || reference.descriptor.starts_with("(Ljava/lang/String;"));
+    const bool may_answer =
+        is_static ? may_hold_an_answer(type) || (takes_nothing && is_one_of(type, {"I", "Ljava/lang/String;"}))
+                  : type == "Z" && (takes_nothing || reference.descriptor.starts_with("(Ljava/lang/String;"));
     if (!may_answer || depth_ == 0 || reference.owner.starts_with('[')) return 0;
     Class& owner = loader_.load(reference.owner);
     const Declared target = owner.usable() ? resolve(owner, reference) : Declared{};
@@ -173,15 +177,16 @@ class ProbeReader {
     if (text == "os.name") return kReadsSystem;
     if (is_one_of(text, {"java.version", "java.specification.version", "java.class.version"})) return kReadsJavaVersion;
     constexpr std::size_t kLongestSystem = 12;
-    const bool names_system =
-        text.size() <= kLongestSystem && has_one_of(to_lower(text), {"win", "mac", "osx", "sunos", "solaris", "aix", "bsd"});
+    const bool names_system = text.size() <= kLongestSystem &&
+                              has_one_of(to_lower(text), {"win", "mac", "osx", "sunos", "solaris", "aix", "bsd"});
     return names_system ? kNamesOtherSystem : 0;
   }
 
   // The depth is part of the key, so that the answer does not depend on who asked first.
   Traits cached(const Declared& target, bool is_field) {
     Class& type = *target.owner;
-    type.traits_made([&] { type.traits = std::vector<std::atomic<Traits>>(type.file->members().size() * kProbeDepth); });
+    type.traits_made(
+        [&] { type.traits = std::vector<std::atomic<Traits>>(type.file->members().size() * kProbeDepth); });
     std::atomic<Traits>& slot = type.traits[(type.file->index_of(*target.member) * kProbeDepth) + depth_ - 1];
     Traits traits = slot.load(std::memory_order_relaxed);
     if (traits != 0) return traits & ~kCached;
@@ -198,7 +203,8 @@ class ProbeReader {
     constexpr std::size_t kLongestProbe = 200;
     Code code;
     code.decode(*method.owner->file, *method.member);
-    return code.instructions.size() > kLongestProbe ? 0 : ProbeReader(loader_, *method.owner, code, depth_ - 1).of_whole();
+    return code.instructions.size() > kLongestProbe ? 0
+                                                    : ProbeReader(loader_, *method.owner, code, depth_ - 1).of_whole();
   }
 
   Traits of_field(const Declared& field) {
@@ -237,16 +243,28 @@ bool any_call(const Declared& method, Code& code, const Visit& visit) try {
   return false;  // it is reported where that class is verified
 }
 
-bool loads_services_within(Loader& loader, const Declared& method, int depth, int& budget) {
-  Code code;
-  return any_call(method, code, [&](const Reference& reference) {
-    if (reference.owner == "java/util/ServiceLoader") return true;
-    if (depth == 0 || !contains(parameters_of(reference.descriptor), "Ljava/lang/Class;") || --budget < 0) return false;
-    Class& owner = loader.load(reference.owner);
-    const Declared target = owner.usable() && !owner.in_jdk ? resolve(owner, reference) : Declared{};
-    return target && loads_services_within(loader, target, depth - 1, budget);
-  });
-}
+// Looks for a call, in a method and in those that it passes a class or a name to.
+class CallSearch {
+ public:
+  CallSearch(Loader& loader, bool (*is_wanted)(const Reference&)) : loader_(loader), is_wanted_(is_wanted) {}
+
+  bool finds(const Declared& method, int depth = kProbeDepth) {
+    Code code;
+    return any_call(method, code, [&](const Reference& reference) {
+      if (is_wanted_(reference)) return true;
+      const bool passes = has_one_of(parameters_of(reference.descriptor), {"Ljava/lang/Class;", "Ljava/lang/String;"});
+      if (depth == 0 || !passes || reference.owner.starts_with("java/") || --calls_left_ < 0) return false;
+      Class& owner = loader_.load(reference.owner);
+      const Declared target = owner.usable() && !owner.in_jdk ? resolve(owner, reference) : Declared{};
+      return target && finds(target, depth - 1);
+    });
+  }
+
+ private:
+  Loader& loader_;
+  bool (*is_wanted_)(const Reference&);
+  int calls_left_ = 60;
+};
 
 }  // namespace
 
@@ -270,8 +288,15 @@ std::optional<std::string_view> string_at(const ClassFile& file, const Instructi
 }
 
 bool loads_services(Loader& loader, const Declared& method) {
-  int budget = 200;  // calls
-  return loads_services_within(loader, method, kProbeDepth, budget);
+  return CallSearch(loader, [](const Reference& call) { return call.owner == "java/util/ServiceLoader"; })
+      .finds(method);
+}
+
+bool reflects(Loader& loader, const Declared& method) {
+  const auto is_reflective = [](const Reference& call) {
+    return finds_class_by_name(call) || (call.name == "newInstance" && call.owner.starts_with("java/lang/"));
+  };
+  return CallSearch(loader, is_reflective).finds(method, 2);
 }
 
 Errors errors_handled_in(const Declared& method) {
@@ -282,7 +307,8 @@ Errors errors_handled_in(const Declared& method) {
     for (const Handler& handler : of.handlers) errors |= errors_caught_by(handler.type);
   };
   any_call(method, code, [&](const Reference& reference) {
-    const Member* callee = reference.owner == method.owner->name ? method.owner->file->method(reference.signature()) : nullptr;
+    const Member* callee =
+        reference.owner == method.owner->name ? method.owner->file->method(reference.signature()) : nullptr;
     if (callee != nullptr) {
       callee_code.decode(*method.owner->file, *callee);
       add_handlers(callee_code);

@@ -27,6 +27,8 @@ bool finds_class_by_name(const Reference& reference);
 std::optional<std::string_view> string_at(const ClassFile& file, const Instruction& instruction);
 // Whether the method uses ServiceLoader, itself or a few calls deep.
 bool loads_services(Loader& loader, const Declared& method);
+// Whether it makes objects or finds classes by reflection, itself or in what it passes a name or a class to.
+bool reflects(Loader& loader, const Declared& method);
 // What its own handlers catch, and those of the methods of its class that it calls.
 Errors errors_handled_in(const Declared& method);
 

@@ -63,8 +63,14 @@ std::string_view barrier(const Class& user, const Declared& target) {
   return user.is_a(*target.owner) || user.incomplete ? "" : "protected";
 }
 
+// With their packages only where the simple names are the same.
+std::pair<std::string, std::string> told_apart(std::string_view one, std::string_view other) {
+  if (spelled_types(one) != spelled_types(other)) return {spelled_types(one), spelled_types(other)};
+  return {dotted(take_type(one).name), dotted(take_type(other).name)};
+}
+
 // A member of the same name says more than "not found".
-std::string nearest_member(const Loader& loader, Class& owner, const Reference& reference) {
+Fault explained(Fault fault, const Loader& loader, Class& owner, const Reference& reference) {
   const bool is_field = reference.kind == Constant::kField;
   std::vector<Class*> types = {&owner};
   if (reference.name != "<init>") types.insert(types.end(), owner.ancestors.begin(), owner.ancestors.end());
@@ -73,18 +79,17 @@ std::string nearest_member(const Loader& loader, Class& owner, const Reference& 
     for (const Member& member : is_field ? type->file->fields() : type->file->methods()) {
       if (type->file->text(member.name) != reference.name) continue;
       const std::string_view descriptor = type->file->text(member.descriptor);
-      if (parameters_of(descriptor) == parameters_of(reference.descriptor)) {
-        std::string has = spelled_types(result_of(descriptor));
-        std::string wants = spelled_types(result_of(reference.descriptor));
-        if (has == wants) std::tie(has, wants) = std::pair(dotted(result_of(descriptor)), dotted(result_of(reference.descriptor)));
-        return fmt::format("in {} its {} is {}, and the user was compiled for {}", loader.place_of(*type),
-                           is_field ? "type" : "return type", has, wants);
-      }
-      overloads.push_back(fmt::format("({})", spelled_types(parameters_of(descriptor))));
+      overloads.push_back(spelled_types(parameters_of(descriptor)));
+      if (parameters_of(descriptor) != parameters_of(reference.descriptor)) continue;
+      const auto [has, wants] = told_apart(result_of(descriptor), result_of(reference.descriptor));
+      fault.retyped = true;
+      fault.cause = fmt::format("in {} its {} is {}, and its user was compiled for {}", loader.place_of(*type),
+                                is_field ? "type" : "return type", has, wants);
+      return fault;
     }
   }
-  if (overloads.size() == 1) return fmt::format("in {} it takes {}", loader.place_of(owner), overloads[0]);
-  return fmt::format("{} in {} has no such {}", simple_name(owner.name), loader.place_of(owner), is_field ? "field" : "method");
+  if (overloads.size() == 1) fault.cause = fmt::format("in {} it takes ({})", loader.place_of(owner), overloads[0]);
+  return fault;
 }
 
 bool is_method_of_object(std::string_view name) {
@@ -131,13 +136,14 @@ std::optional<Fault> use_fault(const Loader& loader, Class& user, Op op, Class& 
                  .symbol = spelled_member(owner.name, reference.name, reference.descriptor),
                  .cause = std::move(cause),
                  .subject = target ? target.owner : &owner,
- .named = &owner};
+                 .named = &owner};
   };
   const auto it_is = [&](Problem problem, std::string_view what) {
     return fault(problem, fmt::format("in {} it is {}", loader.place_of(*target.owner), what));
   };
   const bool is_field = reference.kind == Constant::kField;
-  if (!is_field && owner.is(Flag::kInterface) != (reference.kind == Constant::kInterfaceMethod)) {
+  const bool lax = loader.catalog().platform().release() <= 8 && (op == Op::kInvokeStatic || op == Op::kInvokeSpecial);
+  if (!is_field && !lax && owner.is(Flag::kInterface) != (reference.kind == Constant::kInterfaceMethod)) {
     return fault(Problem::kIncompatible, fmt::format("in {}, {} is {}", loader.place_of(owner), simple_name(owner.name),
                                                      owner.is(Flag::kInterface) ? "an interface" : "a class"));
   }
@@ -145,7 +151,7 @@ std::optional<Fault> use_fault(const Loader& loader, Class& user, Op op, Class& 
     const bool may_be_inherited =
         owner.incomplete || (loader.catalog().platform().classes() == nullptr && is_method_of_object(reference.name));
     if (may_be_inherited && reference.name != "<init>") return std::nullopt;
-    return fault(is_field ? Problem::kMissingField : Problem::kMissingMethod, nearest_member(loader, owner, reference));
+    return explained(fault(is_field ? Problem::kMissingField : Problem::kMissingMethod, ""), loader, owner, reference);
   }
   if (const std::string_view what = barrier(user, target); !what.empty()) return it_is(Problem::kInaccessible, what);
   const bool wants_static = op == Op::kGetStatic || op == Op::kPutStatic || op == Op::kInvokeStatic;
@@ -163,11 +169,12 @@ Selection select_method(const Loader& loader, Class& receiver, const Declared& c
   const Signature signature = called.member->signature;
   const auto failure = [&](Problem problem, std::string_view what) {
     if (receiver.incomplete) return Selection{};
-    return Selection{.fault = Fault{.problem = problem,
-                                    .symbol = called.spelled(),
-                                    .cause = fmt::format("{} in {} {}", dotted(receiver.name), loader.place_of(receiver), what),
-                                    .subject = &receiver,
-                                    .selector = called}};
+    return Selection{
+        .fault = Fault{.problem = problem,
+                       .symbol = called.spelled(),
+                       .cause = fmt::format("{} in {} {}", dotted(receiver.name), loader.place_of(receiver), what),
+                       .subject = &receiver,
+                       .selector = called}};
   };
   std::vector<Declared> found;
   for (Class* type = &receiver; type != nullptr && found.empty(); type = type->super) {

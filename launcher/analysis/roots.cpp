@@ -27,9 +27,14 @@ class RootFinder {
   void add_main(const std::string& name) {
     Class& type = loader_.load(slashed(name));
     const auto wrong = [&](std::string message, std::string_view throws, std::string cause, std::string fix) {
-      findings_.push_back({.kind = "main-class", .message = std::move(message), .throws = std::string(throws), .symbol = name,
-                           .jars = type.entry == kNoEntry ? Words{} : Words{shown_path(catalog_.path().source(type.entry).path())},
-                           .cause = std::move(cause), .fix = std::move(fix)});
+      findings_.push_back(
+          {.kind = "main-class",
+           .message = std::move(message),
+           .throws = std::string(throws),
+           .symbol = name,
+           .jars = type.entry == kNoEntry ? Words{} : Words{shown_path(catalog_.path().source(type.entry).path())},
+           .cause = std::move(cause),
+           .fix = std::move(fix)});
     };
     if (type.entry == kNoEntry && !type.in_jdk) {
       return wrong(fmt::format("the main class {} is not on the class path", name), "ClassNotFoundException",
@@ -38,9 +43,10 @@ class RootFinder {
     yield_.add(Action::kStart, type, {});
     if (!type.usable() || type.incomplete || main_method(catalog_.platform(), type)) return;
     if (type.is_a(loader_.load("javafx/application/Application"))) return;
-    wrong(fmt::format("the main class {} has no main method", name), "",
-          fmt::format("Java {} finds none that it can call in {}", catalog_.platform().release(), loader_.place_of(type)),
-          "declare `public static void main(String[] args)`, or name another class");
+    wrong(
+        fmt::format("the main class {} has no main method", name), "",
+        fmt::format("Java {} finds none that it can call in {}", catalog_.platform().release(), loader_.place_of(type)),
+        "declare `public static void main(String[] args)`, or name another class");
   }
 
   void add_agents() {
@@ -129,7 +135,8 @@ Roots find_roots(Loader& loader, const OwnCode& own, const Words& loaded) {
   finder.add_agents();
   for (const std::string& entry_point : application.entry_points) finder.add_entry_point(entry_point);
   for (const std::string_view name : own.loose_classes()) {
-    if (dotted(name) != application.main_class) finder.add(Action::kAdopt, name, doubts::kCallback);
+    if (dotted(name) == application.main_class) continue;
+    finder.add(Action::kAdopt, name, own.runs_all_of(loader.load(name)) ? doubts::kCallback : doubts::kListed);
   }
   for (const std::string& name : loaded) {
     finder.add(Action::kLoad, slashed(name), doubts::kLookedUp);

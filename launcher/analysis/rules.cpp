@@ -31,11 +31,14 @@ Rules built_in_rules() {
               .optional_packages = rule_words(file, "optional_packages"),
               .container_packages = rule_words(file, "container_packages"),
               .single_resources = rule_words(file, "single_resources"),
+              .logback_files = rule_words(file, "logback_files"),
               .inert_annotations = rule_words(file, "inert_annotations"),
               .importing_annotations = rule_words(file, "importing_annotations"),
-              .condition_words = rule_words(file, "condition_words")};
+              .condition_words = rule_words(file, "condition_words"),
+              .failure_words = rule_words(file, "failure_words")};
   for (const toml::node& list : *file["list"].as_array()) {
-    rules.lists.push_back({rule_word(list, "reader"), rule_words(list, "files"), list.at_path("forgiving").value_or(false)});
+    rules.lists.push_back(
+        {rule_word(list, "reader"), rule_words(list, "files"), list.at_path("forgiving").value_or(false)});
   }
   for (const toml::node& back_end : *file["back_end"].as_array()) {
     rules.back_ends.push_back({rule_word(back_end, "front"), rule_words(back_end, "files")});

@@ -29,9 +29,11 @@ struct Rules {
   Words optional_packages;
   Words container_packages;
   Words single_resources;
+  Words logback_files;
   Words inert_annotations;
   Words importing_annotations;
   Words condition_words;
+  Words failure_words;
   std::vector<List> lists;
   std::vector<BackEnd> back_ends;
   std::vector<Loop> loops;

@@ -11,8 +11,8 @@ using Order = std::vector<std::size_t>;
 using Cures = std::vector<std::vector<Swap>>;  // for each broken link
 
 // Counted in steps of the walk rather than in time, so that every host gives the same answer.
-constexpr std::size_t kMostVisits = 6'000'000;
-constexpr std::size_t kMostOrders = 200;
+constexpr std::size_t kMostVisits = 2'000'000;
+constexpr std::size_t kMostOrders = 250;
 
 // A jar that a manifest brings in can be moved on its own only if the search path names it too.
 std::size_t movable_element(const ClassPathEntry& entry) {
@@ -57,57 +57,72 @@ std::vector<Swap> covering_swaps(const Cures& cures, const std::vector<Swap>& ra
 
 class OrderSearch {
  public:
-  OrderSearch(const Catalog& catalog, ExaminationPlan plan) : catalog_(catalog), path_(catalog.path()), plan_(std::move(plan)) {
+  OrderSearch(const Catalog& catalog, ExaminationPlan plan)
+      : catalog_(catalog), path_(catalog.path()), plan_(std::move(plan)) {
     for (std::size_t entry = 0; entry < path_.entries.size(); ++entry) entries_[path_.entries[entry].location] = entry;
   }
 
-  std::optional<Solution> run(const Cures& cures) {
-    Order given(path_.given.elements.size());
-    std::iota(given.begin(), given.end(), 0);
-    tried_.insert(given);
-    const auto order = search(given, path_, cures);
-    if (!order) return std::nullopt;
-    const Ranks ranks = ranks_in(reordered(path_, *order));
+  std::optional<Solution> run(Cures cures) {
+    Trial given{.order = Order(path_.given.elements.size()), .cures = std::move(cures)};
+    std::iota(given.order.begin(), given.order.end(), 0);
+    tried_.insert(given.order);
+    const std::optional<Trial> found = search(given);
+    if (!found) return std::nullopt;
+    const Ranks ranks = ranks_in(reordered(path_, found->order));
     Words moves;
-    for (const Swap& swap : made_) {
-      const std::string move = spelled_move(catalog_, swap);
-      if (swap.winner < swap.loser && ranks[swap.loser] < ranks[swap.winner] && !contains(moves, move)) moves.push_back(move);
+    for (const Swap& swap : found->made) {
+      const bool holds = swap.winner < swap.loser && ranks[swap.loser] < ranks[swap.winner];
+      if (holds && !contains(moves, spelled_move(catalog_, swap))) moves.push_back(spelled_move(catalog_, swap));
     }
-    return Solution{*order, moves};
+    return Solution{found->order, moves};
   }
 
  private:
-  std::optional<Order> search(const Order& order, const ClassPath& current, const Cures& cures) {
-    const std::vector<Swap> ranked = ranked_swaps(cures);
+  struct Trial {
+    Order order;
+    Cures cures;
+    std::vector<Swap> made;
+  };
+
+  // Goes on at once from an order that breaks less, and from the others only when none does.
+  std::optional<Trial> search(const Trial& from) {
+    if (from.cures.empty()) return from;
+    const ClassPath current = reordered(path_, from.order);
+    const std::vector<Swap> ranked = ranked_swaps(from.cures);
+    std::vector<Trial> no_better;
     for (const Swap& first : ranked) {
-      if (exhausted()) break;
-      const std::vector<Swap> all = covering_swaps(cures, ranked, first);
+      if (exhausted()) return std::nullopt;
+      const std::vector<Swap> all = covering_swaps(from.cures, ranked, first);
       // One jar that hides several goes back in one move.
       const bool hides_several = std::ranges::count(all, first.winner, &Swap::winner) > 1;
-      for (const std::vector<Swap>& swaps : {all, std::vector{first}}) {
-        for (const bool winner_moves : {hides_several, !hides_several}) {
-          made_.insert(made_.end(), swaps.begin(), swaps.end());
-          if (auto found = attempt(swapped(order, current, swaps, winner_moves))) return found;
-          made_.resize(made_.size() - swaps.size());
+      for (const auto& [swaps, winner_moves] :
+           {std::pair(all, hides_several), std::pair(all, !hides_several), std::pair(std::vector{first}, false),
+            std::pair(std::vector{first}, true)}) {
+        Trial next{.order = swapped(from.order, current, swaps, winner_moves), .made = from.made};
+        if (exhausted() || !tried_.insert(next.order).second) continue;
+        next.made.insert(next.made.end(), swaps.begin(), swaps.end());
+        next.cures = examine(next.order);
+        if (next.cures.size() >= from.cures.size()) {
+          no_better.push_back(std::move(next));
+        } else if (auto found = search(next)) {
+          return found;
         }
       }
+    }
+    for (const Trial& next : no_better) {
+      if (auto found = search(next)) return found;
     }
     return std::nullopt;
   }
 
-  std::optional<Order> attempt(const Order& order) {
-    if (exhausted() || !tried_.insert(order).second) return std::nullopt;
-    const ClassPath path = reordered(path_, order);
-    Cures cures;
-    {
-      const Examination examination(catalog_, ranks_in(path), plan_);
-      visits_ += examination.walk().visits().size();
-      cures = cures_in(examination);
-    }
-    return cures.empty() ? order : search(order, path, cures);
+  Cures examine(const Order& order) {
+    const Examination examination(catalog_, ranks_in(reordered(path_, order)), plan_);
+    visits_ += examination.walk().visits().size();
+    return cures_in(examination);
   }
 
-  [[nodiscard]] Order swapped(Order order, const ClassPath& current, const std::vector<Swap>& swaps, bool winner_moves) const {
+  [[nodiscard]] Order swapped(Order order, const ClassPath& current, const std::vector<Swap>& swaps,
+                              bool winner_moves) const {
     const Ranks ranks = ranks_in(current);
     const Order before = order;  // `current` numbers its elements by their places in this
     for (const Swap& swap : swaps) {
@@ -121,7 +136,8 @@ class OrderSearch {
   [[nodiscard]] Ranks ranks_in(const ClassPath& path) const {
     Ranks ranks(path_.entries.size());
     for (std::size_t place = 0; place < path.entries.size(); ++place) {
-      if (const auto found = entries_.find(path.entries[place].location); found != entries_.end()) ranks[found->second] = place;
+      if (const auto found = entries_.find(path.entries[place].location); found != entries_.end())
+        ranks[found->second] = place;
     }
     return ranks;
   }
@@ -146,7 +162,8 @@ std::string spelled_move(const Catalog& catalog, const Swap& swap) {
 const Acceptance* acceptance_of(const Application& application, const Symptom& symptom) {
   if (application.accepted.empty()) return nullptr;
   const Finding finding{.kind = std::string(kind_of(symptom)), .symbol = symptom.sighting.fault.symbol};
-  const auto found = std::ranges::find_if(application.accepted, [&](const Acceptance& each) { return accepts(each, finding); });
+  const auto found =
+      std::ranges::find_if(application.accepted, [&](const Acceptance& each) { return accepts(each, finding); });
   return found == application.accepted.end() ? nullptr : &*found;
 }
 
@@ -169,7 +186,7 @@ std::vector<const Symptom*> broken_links(const Examination& examination) {
 }
 
 std::optional<Solution> solve_order(const Examination& first, ExaminationPlan plan) {
-  plan.scope = {.guarded = false, .verify = true};
+  plan.scope = {.guarded = false, .verify = true, .most_doubt = doubts::kMostForCopies};
   plan.unreached_bytes = 0;
   return OrderSearch(first.loader().catalog(), std::move(plan)).run(cures_in(first));
 }

@@ -1,7 +1,8 @@
 // Looks for an order of the jars in which hidden copies break no link.
 //
 // Each error knows the swaps that mend it. The search makes the most helpful ones, examines the whole new order, and
-// goes back if that leads nowhere. So an order that it gives has been checked; but it may miss one, as it gives up early.
+// goes back if that leads nowhere. So an order that it gives has been checked; but it may miss one, as it gives up
+// early.
 #pragma once
 
 #include <optional>

@@ -19,7 +19,8 @@ bool is_taken(const Step& step) {
   if (step.action == Action::kCall) {
     return !marks.called.empty() && marks.called[step.type->file->index_of(*step.method.member)];
   }
-  if (step.action == Action::kDispatch) return std::ranges::binary_search(marks.dispatched, step.method.member->signature);
+  if (step.action == Action::kDispatch)
+    return std::ranges::binary_search(marks.dispatched, step.method.member->signature);
   if (step.lambda != 0) return std::ranges::binary_search(marks.lambdas, step.lambda);
   return (marks.actions & bit_of(step.action)) != 0;
 }

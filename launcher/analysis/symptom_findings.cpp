@@ -26,7 +26,7 @@ class FindingWriter {
     if (!symptom.cures.empty()) {
       cause = fmt::format("{} {}", best_cure(symptom).winner, best_cure(symptom).loser);
     } else if (is_missing_class(fault) || fault.problem == Problem::kEncapsulated) {
-      cause = is_missing_class(fault) ? library_of(fault.subject->name) : fault.subject->package();
+      cause = is_missing_class(fault) ? catalog_.absent_part(fault.subject->name) : fault.subject->package();
     } else if (fault.listed_in) {
       cause = catalog_.jar_name(*fault.listed_in);
     } else if (fault.subject->in_jdk && needer_of(fault) != nullptr) {
@@ -46,8 +46,12 @@ class FindingWriter {
                     .when = when(fault),
                     .cause = is_missing_class(fault) ? absence(*fault.subject) : fault.cause,
                     .fix = fix(symptom)};
-    if (!symptom.excuse.empty()) finding.when += fmt::format("{}no error, since {}", finding.when.empty() ? "" : "; ", symptom.excuse);
+    if (!symptom.excuse.empty())
+      finding.when += fmt::format("{}no error, since {}", finding.when.empty() ? "" : "; ", symptom.excuse);
     if (!symptom.cures.empty()) blame_order(finding, best_cure(symptom));
+    if (finding.cause.empty())
+      finding.cause =
+          fmt::format("{} in {} does not have it", simple_name(fault.subject->name), loader_.place_of(*fault.subject));
     add_jars(finding, fault);
     return finding;
   }
@@ -56,7 +60,7 @@ class FindingWriter {
     const Fault& fault = symptom.sighting.fault;
     std::string line = fault.symbol;
     if (const Class* needer = needer_of(fault)) line += ", used by " + dotted(needer->name);
-    if (fault.selector || contains(fault.cause, "return type")) line += ": " + fault.cause;
+    if (fault.selector || fault.retyped) line += ": " + fault.cause;
     if (is_missing_class(fault)) line += ", " + when(fault);
     finding.details.push_back(std::move(line));
     finding.other_symbols.push_back(fault.symbol);
@@ -66,23 +70,30 @@ class FindingWriter {
  private:
   // The one that the working order makes, if there is one.
   [[nodiscard]] const Swap& best_cure(const Symptom& symptom) const {
-    const auto made = std::ranges::find_if(symptom.cures, [&](const Swap& swap) { return solution_ && contains(solution_->moves, spelled_move(catalog_, swap)); });
+    const auto made = std::ranges::find_if(symptom.cures, [&](const Swap& swap) {
+      return solution_ && contains(solution_->moves, spelled_move(catalog_, swap));
+    });
     return made != symptom.cures.end() ? *made : symptom.cures.front();
   }
 
   void blame_order(Finding& finding, const Swap& swap) const {
     const std::string& winner = catalog_.jar_name(swap.winner);
     const std::string& loser = catalog_.jar_name(swap.loser);
-    const std::string hiding = fmt::format("{} holds another copy of {} of {}, and comes first", winner, counted(shared_classes(swap), "class"), loser);
-    finding.cause = finding.cause.ends_with("no such field") || finding.cause.ends_with("no such method") ? hiding : finding.cause + "; " + hiding;
+    const std::string hiding = fmt::format("{} holds another copy of {} of {}, and comes first", winner,
+                                           counted(shared_classes(swap), "class"), loser);
+    finding.cause = finding.cause.empty() ? hiding : finding.cause + "; " + hiding;
     if (!solution_) {
-      finding.fix = fmt::format("no order was found that keeps every link: remove {} or {}, or bring them to one version", winner, loser);
+      finding.fix = fmt::format(
+          "no order was found that keeps every link: remove {} or {}, or bring them to one version", winner, loser);
     } else {
       const bool in_wildcard = is_unsettled(catalog_.path(), Unsettled::kWildcards, swap);
       const std::string move = spelled_move(catalog_, swap);
-      finding.fix = fmt::format("put {}", contains(solution_->moves, move) || solution_->moves.empty() ? move : join(solution_->moves, ", and "));
+      finding.fix = fmt::format("put {}", contains(solution_->moves, move) || solution_->moves.empty()
+                                              ? move
+                                              : join(solution_->moves, ", and "));
       const bool nested = contains(catalog_.path().source(swap.winner).path(), "!/");
-      finding.fix += nested ? ", or leave one out of the build" : fmt::format("; `jlaunch --lock{}` does that", in_wildcard ? "" : " --reorder");
+      finding.fix += nested ? ", or leave one out of the build"
+                            : fmt::format("; `jlaunch --lock{}` does that", in_wildcard ? "" : " --reorder");
     }
     add_jar(finding, swap.winner);
     add_jar(finding, swap.loser);
@@ -112,32 +123,45 @@ class FindingWriter {
   }
 
   [[nodiscard]] std::string user(const Fault& fault) const {
-    if (fault.declarer != nullptr) return fmt::format("{} ({})", dotted(fault.declarer->name), loader_.place_of(*fault.declarer));
+    if (fault.declarer != nullptr)
+      return fmt::format("{} ({})", dotted(fault.declarer->name), loader_.place_of(*fault.declarer));
     if (!fault.user) return "";
-    return fmt::format("{}.{} ({})", dotted(fault.user.owner->name), fault.user.name(), loader_.place_of(*fault.user.owner));
+    return fmt::format("{}.{} ({})", dotted(fault.user.owner->name), fault.user.name(),
+                       loader_.place_of(*fault.user.owner));
   }
 
   [[nodiscard]] Words chain(std::uint32_t visit) const {
     Words names;
     for (; visit != kNoVisit; visit = examination_.walk().visits()[visit].from) {
       const Step& step = examination_.walk().visits()[visit];
-      const bool names_class = step.action == Action::kReflect || step.action == Action::kAdopt || step.action == Action::kEnter ||
-                               step.action == Action::kStart || step.action == Action::kVerify;
+      const bool names_class = step.action == Action::kReflect || step.action == Action::kAdopt ||
+                               step.action == Action::kEnter || step.action == Action::kStart ||
+                               step.action == Action::kVerify;
       if (step.action == Action::kCall) names.push_back(short_name(step.method));
       if (step.action == Action::kList) names.push_back(step.listing->file);
       if (names_class && names.empty()) names.emplace_back(simple_name(step.type->name));
     }
     std::ranges::reverse(names);
+    names.erase(std::ranges::unique(names).begin(), names.end());  // overloads that call each other
+    constexpr std::ptrdiff_t kShownAtEachEnd = 6;
+    if (const std::ptrdiff_t between = std::ssize(names) - (2 * kShownAtEachEnd); between > 2) {
+      names.erase(names.begin() + kShownAtEachEnd + 1, names.end() - kShownAtEachEnd);
+      names[kShownAtEachEnd] = fmt::format("({} more)", between);
+    }
     return names;
   }
 
   [[nodiscard]] static std::string when(const Fault& fault) {
-    if (fault.problem == Problem::kSealedPackage || fault.problem == Problem::kSignedPackage) return "on loading the second of the two";
-    if (fault.declarer != nullptr) return fmt::format("on loading {}, of which it is a supertype", dotted(fault.declarer->name));
+    if (fault.problem == Problem::kSealedPackage || fault.problem == Problem::kSignedPackage)
+      return "on loading the second of the two";
+    if (fault.declarer != nullptr)
+      return fmt::format("on loading {}, of which it is a supertype", dotted(fault.declarer->name));
     if (!fault.user) return "";
-    if (fault.moment == Moment::kLoading) return fmt::format("on loading {}, when the launcher lists its public methods", dotted(fault.user.owner->name));
+    if (fault.moment == Moment::kLoading)
+      return fmt::format("on loading {}, when the launcher lists its public methods", dotted(fault.user.owner->name));
     if (fault.moment == Moment::kVerifying) {
-      return fmt::format("on verifying {}, even if {} is never called", dotted(fault.user.owner->name), fault.user.name());
+      return fmt::format("on verifying {}, even if {} is never called", dotted(fault.user.owner->name),
+                         fault.user.name());
     }
     return is_missing_class(fault) ? "only when the line runs" : "";
   }
@@ -146,22 +170,27 @@ class FindingWriter {
     const Platform& platform = catalog_.platform();
     if (!type.supply->copies.empty()) {
       return fmt::format("{} has it, but its package belongs to the JDK's module {}, so the JVM never looks there",
-                         catalog_.jar_name(type.supply->copies.front().entry), *platform.classes()->module_of(type.package()));
+                         catalog_.jar_name(type.supply->copies.front().entry),
+                         *platform.classes()->module_of(type.package()));
     }
-    if (has_jdk_like_name(type.name)) return fmt::format("neither this Java {} nor the class path has it", platform.release());
+    if (has_jdk_like_name(type.name))
+      return fmt::format("neither this Java {} nor the class path has it", platform.release());
     return "nothing on the class path has it";
   }
 
   [[nodiscard]] std::string fix_for_absence(const Symptom& symptom) const {
     const Fault& fault = symptom.sighting.fault;
     const std::string& name = fault.subject->name;
-    std::string fix = symptom.supplier.empty() ? "add the jar that has it" : fmt::format("add the jar that has it, probably {}", symptom.supplier);
+    std::string fix = symptom.supplier.empty() ? "add the jar that has it"
+                                               : fmt::format("add the jar that has it, probably {}", symptom.supplier);
     if (has_jdk_like_name(name)) {
       fix += ", or use a JDK that has it: a jlinked one needs its module";
-      if (name.starts_with("java/") || name.starts_with("jdk/")) fix = "use a JDK that has it: a jlinked one needs its module, an incubating one --add-modules";
+      if (name.starts_with("java/") || name.starts_with("jdk/"))
+        fix = "use a JDK that has it: a jlinked one needs its module, an incubating one --add-modules";
     }
     if (fault.declarer != nullptr || !fault.user || fault.moment == Moment::kRunning) return fix;
-    return fmt::format("{}; or move the code that uses it out of {} to its own class, or use reflection", fix, simple_name(fault.user.owner->name));
+    return fmt::format("{}; or move the code that uses it out of {} to its own class, or use reflection", fix,
+                       simple_name(fault.user.owner->name));
   }
 
   [[nodiscard]] std::string fix(const Symptom& symptom) const {
@@ -173,9 +202,11 @@ class FindingWriter {
         return fix_for_absence(symptom);
       case Problem::kEncapsulated:
         return fmt::format("add the JVM option --add-exports={}/{}=ALL-UNNAMED",
-                           *catalog_.platform().classes()->module_of(fault.subject->package()), dotted(fault.subject->package()));
+                           *catalog_.platform().classes()->module_of(fault.subject->package()),
+                           dotted(fault.subject->package()));
       case Problem::kTooNew:
-        return fmt::format("run on Java {}, or use a version of {} that was built for Java {}", fault.subject->file->release(), place, catalog_.platform().release());
+        return fmt::format("run on Java {}, or use a version of {} that was built for Java {}",
+                           fault.subject->file->release(), place, catalog_.platform().release());
       case Problem::kNoCode:
         return fmt::format("leave {} out at run time, and add a jar that implements it", place);
       case Problem::kDamaged:
@@ -187,7 +218,8 @@ class FindingWriter {
       case Problem::kSignedPackage:
         return "keep only one of the jars that supply this package";
       case Problem::kBrokenService:
-        return fmt::format("add the provider's jar, or use a version of {} whose service file is right", catalog_.jar_name(*fault.listed_in));
+        return fmt::format("add the provider's jar, or use a version of {} whose service file is right",
+                           catalog_.jar_name(*fault.listed_in));
       default:
         break;
     }
@@ -195,8 +227,11 @@ class FindingWriter {
       return fmt::format("use a version of {} that was built for {}", place, loader_.place_of(*fault.selector.owner));
     }
     const Class* needer = needer_of(fault);
-    if (needer == nullptr || needer->entry == fault.subject->entry) return fmt::format("build {} again from clean", place);
-    if (fault.subject->in_jdk) return fmt::format("use the Java that {} was built for, or a version of it for {}", loader_.place_of(*needer), place);
+    if (needer == nullptr || needer->entry == fault.subject->entry)
+      return fmt::format("build {} again from clean", place);
+    if (fault.subject->in_jdk)
+      return fmt::format("use the Java that {} was built for, or a version of it for {}", loader_.place_of(*needer),
+                         place);
     return fmt::format("replace {} with the version that {} was compiled against", place, loader_.place_of(*needer));
   }
 
@@ -208,7 +243,8 @@ class FindingWriter {
 
 }  // namespace
 
-Findings findings_for(const Examination& examination, const std::vector<const Symptom*>& symptoms, const std::optional<Solution>& solution) {
+Findings findings_for(const Examination& examination, const std::vector<const Symptom*>& symptoms,
+                      const std::optional<Solution>& solution) {
   const FindingWriter writer(examination, solution);
   Findings findings;
   std::map<std::string, std::size_t> causes;

@@ -33,7 +33,7 @@ void TypeFlow::follow(const ClassFile& file, const Member& method, const Code& c
   for (place_ = 0; place_ < code.instructions.size(); ++place_) {
     const Instruction& instruction = code.instructions[place_];
     if (has_frame(place_)) {
-      if (falls_in) join(place_, true);
+      if (falls_in) join(place_, stack_);
       enter(frames_[frame_at_[place_]]);
     } else if (!falls_in) {
       enter({});
@@ -135,26 +135,25 @@ void TypeFlow::enter(const Frame& frame) {
 }
 
 void TypeFlow::join_handlers(bool after_store) {
-  const bool inferred = code_->stack_map.empty();
-  if (view_ == View::kRunning && !inferred) return;
+  if (view_ == View::kRunning && !code_->stack_map.empty()) return;
   for (const Handler& handler : code_->handlers) {
     if (place_ != handler.begin && !(after_store && place_ > handler.begin && place_ < handler.end)) continue;
     const Value thrown{.name = handler.type};
-    inferred ? infer(handler.target, {&thrown, 1}) : join(handler.target, false);
+    join(handler.target, {&thrown, 1});
   }
 }
 
-void TypeFlow::join(std::uint32_t target, bool with_stack) {
-  if (code_->stack_map.empty()) return infer(target, stack_);
+void TypeFlow::join(std::uint32_t target, std::span<const Value> stack) {
+  if (code_->stack_map.empty()) return infer(target, stack);
   if (view_ == View::kRunning || !has_frame(target)) return;
   const Frame& frame = frames_[frame_at_[target]];
-  const auto match = [&](const std::vector<Value>& values, std::size_t begin, std::size_t end) {
+  const auto match = [&](std::span<const Value> values, std::size_t begin, std::size_t end) {
     for (std::size_t at = 0; at < std::min(values.size(), end - begin); ++at) {
       assign(values[at], frame_values_[begin + at].name, frame_values_[begin + at].dimensions, Use::kJoined);
     }
   };
   match(locals_, frame.locals, frame.stack);
-  if (with_stack) match(stack_, frame.stack, frame.end);
+  match(stack, frame.stack, frame.end);
 }
 
 void TypeFlow::infer(std::uint32_t target, std::span<const Value> stack) {
@@ -204,9 +203,9 @@ void TypeFlow::execute(const Instruction& instruction) {
   pop(kPoppedSlots[opcode] - '0');
   for (int left = kPushedSlots[opcode] - '0'; left > 0; --left) stack_.emplace_back();
   if (instruction.switches()) {
-    for (const Jump& jump : code_->jumps_from(place_)) join(jump.to, true);
+    for (const Jump& jump : code_->jumps_from(place_)) join(jump.to, stack_);
   } else if (instruction.tests() || instruction.within(Op::kGoto, Op::kJsr)) {
-    join(instruction.operand, true);
+    join(instruction.operand, stack_);
     if (instruction.op == Op::kJsr) pop();
   }
 }

@@ -62,7 +62,7 @@ class TypeFlow {
   void keep_frame(std::uint32_t place, std::span<const Value> locals, std::span<const Value> stack);
   void enter(const Frame& frame);
   void join_handlers(bool after_store);
-  void join(std::uint32_t target, bool with_stack);
+  void join(std::uint32_t target, std::span<const Value> stack);
   void infer(std::uint32_t target, std::span<const Value> stack);
 
   void execute(const Instruction& instruction);

@@ -14,7 +14,8 @@ void add_source(ClassPath& path, std::shared_ptr<const Source> source, std::stri
   if (std::ranges::count(path.entries, location, &ClassPathEntry::location) != 0) return;
   const std::size_t element = path.given.elements.size();
   path.given.elements.push_back({.path = source->path()});
-  path.entries.push_back({.source = std::move(source), .location = std::move(location), .element = element, .named_as = element});
+  path.entries.push_back(
+      {.source = std::move(source), .location = std::move(location), .element = element, .named_as = element});
 }
 
 // In the archive's order. In an unpacked one, in that of its index.
@@ -27,7 +28,8 @@ Words nested_jars(const Source& outer, const Words& folders) {
     }
   }
   for (const Resource& resource : outer.resources()) {
-    if (resource.name.ends_with(".jar") && contains(folders, parent_path(resource.name))) names.emplace_back(resource.name);
+    if (resource.name.ends_with(".jar") && contains(folders, parent_path(resource.name)))
+      names.emplace_back(resource.name);
   }
   return names;
 }
@@ -46,14 +48,16 @@ void add_nested(Unpacked& unpacked) {
   const auto start_class = by_boot ? manifest_of(*outer.source).value("Start-Class") : std::nullopt;
   if (!start_class && !application.main_class.empty()) return;
   const auto has_folder = [&](std::string_view folder) {
-    return std::ranges::any_of(outer.source->resources(), [&](const Resource& each) { return each.name.starts_with(folder); });
+    return std::ranges::any_of(outer.source->resources(),
+                               [&](const Resource& each) { return each.name.starts_with(folder); });
   };
   const std::string top = has_folder("BOOT-INF/") ? "BOOT-INF" : "WEB-INF";
   if (!has_folder(top + "/")) return;
   Words names = {top + "/classes/"};
   append(names, nested_jars(*outer.source, {top + "/lib", top + "/lib-provided"}));
   std::vector<std::shared_ptr<const Source>> sources(names.size());
-  parallel_for(names.size(), [&](std::size_t at) { sources[at] = Source::open_nested(outer.source, names[at], path.release); });
+  parallel_for(names.size(),
+               [&](std::size_t at) { sources[at] = Source::open_nested(outer.source, names[at], path.release); });
   for (std::size_t at = 0; at < names.size(); ++at) add_source(path, sources[at], outer.location + "!/" + names[at]);
   if (start_class) application.main_class = trim(*start_class);
   unpacked.in_container = !start_class;

@@ -10,7 +10,7 @@ namespace jlaunch {
 // `type` must be usable. Its supertypes are not verified with it.
 std::vector<Fault> verify_class(Loader& loader, Class& type);
 
-// What verifying or running throws for a method whose code breaks the format.
+// What verifying or running throws where a class breaks the format. The method's member may be null.
 Fault damaged_code(const Loader& loader, const Declared& method, const Malformed& damage);
 
 }  // namespace jlaunch

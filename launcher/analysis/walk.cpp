@@ -9,6 +9,8 @@ namespace {
 
 constexpr std::size_t kDoubtLevels = doubts::kMostForMismatch + 1;
 constexpr std::size_t kVisitsPerTask = 48;
+// Most waves are small, and on a busy machine a new thread takes longer to start than they take to do.
+constexpr std::size_t kVisitsWorthThreads = 512;
 // Bounds what a wave holds at once, and lets later waves drop the steps that this one took.
 constexpr std::size_t kVisitsPerWave = 8192;
 
@@ -20,7 +22,8 @@ std::size_t queue_of(const Reach& reach) {
 
 }  // namespace
 
-Walk::Walk(Loader& loader, const OwnCode& own, const std::vector<Step>& roots, WalkScope scope, const Progress& progress)
+Walk::Walk(Loader& loader, const OwnCode& own, const std::vector<Step>& roots, WalkScope scope,
+           const Progress& progress)
     : loader_(loader), own_(own), scope_(scope), queues_(3 * kDoubtLevels) {
   for (const Step& root : roots) queue(root);
   for (std::size_t level = 0; level < queues_.size(); ++level) {
@@ -39,7 +42,7 @@ Walk::Walk(Loader& loader, const OwnCode& own, const std::vector<Step>& roots, W
 
 void Walk::queue(const Step& step) {
   if ((step.reach.guarded() && !scope_.guarded) || (step.action == Action::kVerify && !scope_.verify)) return;
-  queues_[queue_of(step.reach)].push_back(step);
+  if (step.reach.doubt <= scope_.most_doubt) queues_[queue_of(step.reach)].push_back(step);
 }
 
 void Walk::take(const Step& step) {
@@ -55,18 +58,20 @@ void Walk::take(const Step& step) {
 }
 
 void Walk::explore_from(std::size_t first) {
-  std::vector<Yield> yields((visits_.size() - first + kVisitsPerTask - 1) / kVisitsPerTask);
+  const std::size_t count = visits_.size() - first;
+  const std::size_t per_task = count < kVisitsWorthThreads ? kVisitsWorthThreads : kVisitsPerTask;
+  std::vector<Yield> yields((count + per_task - 1) / per_task);
   parallel_for(yields.size(), [&](std::size_t task) {
     Explorer explorer(loader_, own_, yields[task]);
-    const std::size_t begin = first + (task * kVisitsPerTask);
-    for (std::size_t visit = begin; visit < std::min(begin + kVisitsPerTask, visits_.size()); ++visit) {
+    const std::size_t begin = first + (task * per_task);
+    for (std::size_t visit = begin; visit < std::min(begin + per_task, visits_.size()); ++visit) {
       explore(visit, explorer, yields[task]);
     }
   });
   for (Yield& yield : yields) {
     for (const Step& step : yield.steps) queue(step);
     std::ranges::move(yield.sightings, std::back_inserter(sightings_));
-    for (const std::string_view name : yield.absent_names) probed_.emplace(library_of(slashed(name)));
+    absent_names_.insert(yield.absent_names.begin(), yield.absent_names.end());
   }
 }
 

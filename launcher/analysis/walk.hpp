@@ -21,6 +21,7 @@ class Explorer;
 struct WalkScope {
   bool guarded = true;  // also where every error is caught, which can give only notes
   bool verify = true;
+  std::uint8_t most_doubt = doubts::kMostForMismatch;
 };
 
 class Walk {
@@ -30,8 +31,8 @@ class Walk {
   [[nodiscard]] const std::deque<Step>& visits() const { return visits_; }
   [[nodiscard]] const std::vector<Sighting>& sightings() const { return sightings_; }
   [[nodiscard]] bool has_read(const Listing& listing) const { return listings_.contains(&listing); }
-  // Whether some code names a class of this library in a string, as a probe does.
-  [[nodiscard]] bool probes_for(std::string_view library) const { return probed_.contains(std::string(library)); }
+  // The absent classes that reached code names in strings, as probes do. With dots.
+  [[nodiscard]] const std::unordered_set<std::string_view>& absent_names() const { return absent_names_; }
 
  private:
   void queue(const Step& step);
@@ -46,7 +47,7 @@ class Walk {
   std::deque<Step> visits_;
   std::vector<Sighting> sightings_;
   std::set<const Listing*> listings_;
-  std::unordered_set<std::string> probed_;
+  std::unordered_set<std::string_view> absent_names_;
 };
 
 }  // namespace jlaunch

@@ -83,7 +83,8 @@ class ModulesImage final : public JdkClasses {
 
  private:
   [[nodiscard]] Error unreadable(const Malformed& fault) const {
-    return {"jdk", fmt::format("cannot read the JDK's classes in {}: {}", path_, fault.what()), "install the JDK again"};
+    return {"jdk", fmt::format("cannot read the JDK's classes in {}: {}", path_, fault.what()),
+            "install the JDK again"};
   }
 
   void read_index() {
@@ -106,7 +107,8 @@ class ModulesImage final : public JdkClasses {
     const std::string_view locations = index.take(location_bytes);
     strings_ = index.rest();
     while (!offsets.done()) {
-      add(parse_location(locations.substr(std::min<std::size_t>(native_number<std::uint32_t>(offsets), location_bytes))));
+      add(parse_location(
+          locations.substr(std::min<std::size_t>(native_number<std::uint32_t>(offsets), location_bytes))));
     }
   }
 

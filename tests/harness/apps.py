@@ -48,7 +48,7 @@ class Application:
         return replace(self, own_jar=own_jar, libs=self.libs and folder / "libs")
 
 
-def _own_jar(classes):
+def jar_of(classes):
     name = f"jars/{digest(files_of(classes))}"
     return cached(name, lambda folder: write_jar(folder / "app.jar", classes, manifest={})) / "app.jar"
 
@@ -60,7 +60,7 @@ def conda_apps():
 
 @functools.cache
 def hello():
-    return Application("Hello", "hello", _own_jar(compile_fixture("hello")))
+    return Application("Hello", "hello", jar_of(compile_fixture("hello")))
 
 
 @functools.cache
@@ -68,7 +68,7 @@ def spark():
     """A local job that sums a range, on Spark's 286 jars. It writes into its working directory."""
     libs = conda_apps() / "pyspark" / "jars"
     needed = [jar for pattern in ("spark-*.jar", "scala-*.jar") for jar in sorted(libs.glob(pattern))]
-    job = _own_jar(compile_fixture("spark-job", against=needed, release=17))
+    job = jar_of(compile_fixture("spark-job", against=needed, release=17))
     opened = ("java.lang", "java.lang.invoke", "java.nio", "java.util", "sun.nio.ch")
     options = tuple(f"--add-opens=java.base/{package}=ALL-UNNAMED" for package in opened)
     return Application("SparkJob", "sum=499500", job, libs, options)
@@ -102,7 +102,7 @@ def spring_boot_jars():
 def _spring_boot(fixture, expected):
     jars = spring_boot_jars()[fixture]
     libs = cached(f"libs/{fixture}", lambda folder: link_jars(folder, *jars), recipe=digest(jars))
-    own_jar = _own_jar(compile_fixture(fixture, against=jars, release=17, options=["-parameters"]))
+    own_jar = jar_of(compile_fixture(fixture, against=jars, release=17, options=["-parameters"]))
     arguments = ("--server.address=127.0.0.1",)
     return Application("demo.Application", expected, own_jar, libs, arguments=arguments, is_server=True)
 

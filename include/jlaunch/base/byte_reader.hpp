@@ -35,7 +35,8 @@ class ByteReader {
   std::uint8_t u1() { return static_cast<std::uint8_t>(take(1)[0]); }
   std::uint16_t u2() {
     const std::string_view bytes = take(2);
-    return static_cast<std::uint16_t>((static_cast<std::uint8_t>(bytes[0]) << 8U) | static_cast<std::uint8_t>(bytes[1]));
+    return static_cast<std::uint16_t>((static_cast<std::uint8_t>(bytes[0]) << 8U) |
+                                      static_cast<std::uint8_t>(bytes[1]));
   }
   std::uint32_t u4() { return static_cast<std::uint32_t>(number(4)); }
 

@@ -1,0 +1,40 @@
+"""Applications that run give no error, with no configuration."""
+
+import pytest
+
+from harness.healthy import HEALTHY
+from harness.launcher import class_path
+
+SCREEN = 40  # lines
+
+
+@pytest.mark.parametrize("name", HEALTHY)
+def test_a_healthy_application_has_no_error_and_a_short_report(jlaunch, name):
+    assert len(jlaunch("--check", *HEALTHY[name]().launch).ok("0 errors").lines) <= SCREEN
+
+
+@pytest.mark.parametrize("name", ["kafka", "dropwizard", "grpc-server"])
+def test_the_servers_that_no_other_test_starts_do_run(java, name):
+    application = HEALTHY[name]()
+    java("-XX:TieredStopAtLevel=1", *application.launch, *application.arguments).ok(application.expected)
+
+
+@pytest.mark.parametrize(
+    ("name", "removed", "missed"),
+    [
+        ("grpc-server", "perfmark-api", "io.perfmark"),
+        ("dropwizard", "classmate", "com.fasterxml.classmate"),
+        ("boot-web", "micrometer-observation", "io.micrometer.observation"),
+    ],
+)
+def test_a_jar_that_only_a_library_needs_is_missed(java, check, name, removed, missed):
+    application = HEALTHY[name]()
+    path = [application.own_jar, *(jar for jar in application.jars if not jar.name.startswith(removed))]
+    words = ["-XX:TieredStopAtLevel=1", "-cp", class_path(*path), application.main, *application.arguments_for(0)]
+    assert missed in java(*words).output.replace("/", ".")
+    check(path, application.main).one("error", "missing-class", missed)
+
+
+def test_the_report_is_the_same_on_one_thread_as_on_many(jlaunch):
+    words = ["--check", "--format", "json", *HEALTHY["kafka"]().launch]
+    assert jlaunch(*words, under=["taskset", "-c", "0"]).ok().stdout == jlaunch(*words).ok().stdout
