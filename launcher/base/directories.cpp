@@ -18,8 +18,9 @@ namespace {
 
 using TypedName = std::pair<std::string, unsigned char>;
 
-std::vector<TypedName> read_directory(const std::string& path) {
+std::vector<TypedName> read_directory(const std::string& path, bool may_vanish = false) {
   const std::unique_ptr<DIR, int (*)(DIR*)> directory(opendir(anchored(path).c_str()), closedir);
+  if (!directory && may_vanish && errno == ENOENT) return {};
   if (!directory) throw file_error("list", path, errno);
   std::vector<TypedName> names;
   for (;;) {
@@ -42,8 +43,13 @@ class FileWalk {
 
   void descend(const std::string& folder) {
     const std::string path = folder.empty() ? root_ : join_path(root_, folder);
-    struct stat status {};
-    if (stat(anchored(path).c_str(), &status) != 0) throw file_error("list", path, errno);
+    struct stat status{};
+    // Running applications make and remove folders of their own, in `.` for one.
+    const bool may_vanish = !folder.empty();
+    if (stat(anchored(path).c_str(), &status) != 0) {
+      if (may_vanish && errno == ENOENT) return;
+      throw file_error("list", path, errno);
+    }
     // A link back to a folder above shows no file that the walk has not seen.
     const std::pair identity(status.st_dev, status.st_ino);
     if (std::ranges::find(ancestors_, identity) != ancestors_.end()) return;
@@ -54,7 +60,7 @@ class FileWalk {
                   "remove the links");
     }
     ancestors_.push_back(identity);
-    for (const auto& [name, type] : read_directory(path)) step(join_path(folder, name), type);
+    for (const auto& [name, type] : read_directory(path, may_vanish)) step(join_path(folder, name), type);
     ancestors_.pop_back();
   }
 

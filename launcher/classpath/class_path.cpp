@@ -107,7 +107,9 @@ std::optional<std::string> resolve_link(std::string_view jar_location, std::stri
   if (link.starts_with("//")) {
     const std::size_t slash = link.find('/', 2);
     const std::string host = to_lower(link.substr(2, slash - 2));
-    if (slash == std::string_view::npos || (!host.empty() && host != "localhost")) return std::nullopt;
+    // For a directory the JVM ignores the host.
+    const bool is_local = host.empty() || host == "localhost" || link.ends_with('/');
+    if (slash == std::string_view::npos || !is_local) return std::nullopt;
     link.remove_prefix(slash);
   }
   if (link.empty()) return std::nullopt;

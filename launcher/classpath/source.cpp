@@ -47,6 +47,8 @@ std::shared_ptr<const Source> Source::absent(const std::string& path) {
 std::shared_ptr<const Source> Source::open(const std::string& path, int release) {
   auto source = std::make_shared<Source>();
   source->path_ = path.empty() ? "." : path;
+  // Out of reach, as the working directory often is after `sudo -u`. Unless jars are lost by it, it counts as missing.
+  if (!to_lower(path).ends_with(".jar") && !path.ends_with('*') && !file_exists(source->path_)) return source;
   try {
     const FileKind kind = file_status(source->path_).kind;
     if (kind == FileKind::kDirectory) source->kind_ = SourceKind::kDirectory;

@@ -44,6 +44,7 @@ constexpr auto kCodeRoutes = std::to_array<CodeRoute>({
     {"-XX:SharedArchiveFile=", kArchive, PathShape::kList},
     {"-XX:AOTCache=", kArchive, PathShape::kOne},
     {"-XX:AOTLibrary=", kArchive, PathShape::kList},
+    {"-XX:CRaCRestoreFrom=", kArchive, PathShape::kOne},
     {"-Djava.home=", kRuntime, PathShape::kOne},
     {"-Dsun.boot.library.path=", kRuntime, PathShape::kList},
     {"-XX:JVMCILibPath=", kRuntime, PathShape::kList},
@@ -53,9 +54,20 @@ constexpr auto kCodeRoutes = std::to_array<CodeRoute>({
     {"-XX:Flags=", kRuntime, PathShape::kOne},
 });
 
+// The JVM reads -Dname as -Dname=, and -XX:Name:=value as -XX:Name=value.
+std::string usual_spelling(std::string_view written) {
+  std::string option(written);
+  const std::size_t equals = option.find('=');
+  if (equals == std::string::npos) return option.starts_with("-D") ? option + "=" : option;
+  if (option.starts_with("-XX:") && option[equals - 1] == ':') option.erase(equals - 1, 1);
+  return option;
+}
+
 }  // namespace
 
 std::optional<CodeOption> code_option(std::string_view option) {
+  const std::string spelling = usual_spelling(option);
+  option = spelling;
   for (const CodeRoute& route : kCodeRoutes) {
     if (!option.starts_with(route.prefix)) continue;
     std::size_t start = route.prefix.size();

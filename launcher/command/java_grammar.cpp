@@ -50,8 +50,8 @@ std::string_view what_it_needs(std::string_view option) {
 }
 
 bool is_informational(std::string_view word) {
-  constexpr auto kWords = std::to_array<std::string_view>({"-help", "-h", "-?", "-X", "--help-extra", "-fullversion",
-                                                           "--full-version", "-Xinternalversion"});
+  constexpr auto kWords = std::to_array<std::string_view>(
+      {"-help", "-h", "-?", "-X", "--help-extra", "-fullversion", "--full-version", "-Xinternalversion"});
   return std::ranges::find(kWords, word) != kWords.end();
 }
 
@@ -107,9 +107,9 @@ void JavaGrammar::read_valued(const std::string& option, const std::optional<std
 
 bool JavaGrammar::read_action(const std::string& word) {
   LauncherActions& actions = command_.actions;
-  const bool modular = release_ > 8;
-  const bool only_version = word == "-version" || (modular && word == "--version");
-  if (only_version || word == "-showversion" || (modular && word == "--show-version")) {
+  if (release_ == 8 && word.starts_with("--")) return false;
+  const bool only_version = word == "-version" || word == "--version";
+  if (only_version || word == "-showversion" || word == "--show-version") {
     actions.print_version = true;
     actions.version_to_stdout = actions.version_to_stdout || word.starts_with("--");
     actions.exit_after_version = ended_ = only_version;
@@ -117,7 +117,7 @@ bool JavaGrammar::read_action(const std::string& word) {
     command_.informational = ended_ = true;
   } else if (word == "--list-modules" || word == "--validate-modules") {
     command_.informational = true;
-  } else if (modular && word == "--dry-run") {
+  } else if (word == "--dry-run") {
     actions.dry_run = true;
   } else if (word == "-XshowSettings" || word.starts_with("-XshowSettings:")) {
     actions.show_settings = word;
@@ -139,7 +139,8 @@ bool JavaGrammar::read_legacy(const std::string& word) {
   });
   if (legacy == kLegacyOptions.end()) return false;
   if (release_ >= legacy->deprecated_from) {
-    add_notice(fmt::format("Warning: {} option is deprecated and may be removed in a future release.", legacy->spelling));
+    add_notice(
+        fmt::format("Warning: {} option is deprecated and may be removed in a future release.", legacy->spelling));
   }
   if (!legacy->replacement.empty()) add(std::string(legacy->replacement) + word.substr(legacy->spelling.size()));
   return true;

@@ -19,24 +19,37 @@ Options options_in_variable(std::string_view name) {
   return options_in_text(environment_variable(name).value_or(""), name);
 }
 
+// Unlike in a variable, a quote at the start of a word is an ordinary letter.
+std::string take_flags_word(std::string_view& line) {
+  std::string word(1, line[0]);
+  char quote = 0;
+  for (line.remove_prefix(1); !line.empty() && (quote != 0 || !trim(line.substr(0, 1)).empty());
+       line.remove_prefix(1)) {
+    if (quote == 0 && (line[0] == '"' || line[0] == '\'')) {
+      quote = line[0];
+    } else if (quote != 0 && line[0] == quote) {
+      quote = 0;
+    } else {
+      word += line[0];
+    }
+  }
+  return word;
+}
+
 // Flags without their "-XX:". A quote ends with its line, and `#` starts a comment only between words.
 Options options_in_flags_file(std::string_view text, const std::string& path) {
   Options options;
   for (const std::string& line : split(text, '\n')) {
-    std::optional<Words> words;
-    for (const char* closing : {"", "\"", "'"}) {
-      if (!words) words = variable_words(line + closing);
-    }
-    for (const std::string& word : words.value_or(Words{})) {
-      if (word.starts_with('#')) break;
-      options.push_back({.text = "-XX:" + word, .source = path});
+    for (std::string_view rest = trim(line); !rest.empty() && rest[0] != '#'; rest = trim(rest)) {
+      options.push_back({.text = "-XX:" + take_flags_word(rest), .source = path});
     }
   }
   return options;
 }
 
 // A pipe's content would be gone before the VM reads it, and a second reading need not match the first.
-Options expand_files(const Options& options, std::string_view prefix, Options (*parse)(std::string_view, const std::string&)) {
+Options expand_files(const Options& options, std::string_view prefix,
+                     Options (*parse)(std::string_view, const std::string&)) {
   Options expanded;
   for (const Option& option : options) {
     const std::string path(after_prefix(option.text, prefix).value_or(""));
@@ -44,7 +57,7 @@ Options expand_files(const Options& options, std::string_view prefix, Options (*
       expanded.push_back(option);
       continue;
     }
-    for (Option& inner : parse(read_file(path), path)) expanded.push_back(std::move(inner));
+    for (Option& inner : parse(read_stream(path), path)) expanded.push_back(std::move(inner));
   }
   return expanded;
 }
@@ -64,9 +77,9 @@ Options options_from(const Words& words, std::string_view source) {
 }
 
 Options with_files_expanded(const Options& options) {
-  const Options spliced = expand_files(options, "-XX:VMOptionsFile=", [](std::string_view text, const std::string& path) {
-    return options_in_text(text, path);
-  });
+  const Options spliced = expand_files(
+      options,
+      "-XX:VMOptionsFile=", [](std::string_view text, const std::string& path) { return options_in_text(text, path); });
   return expand_files(spliced, "-XX:Flags=", options_in_flags_file);
 }
 

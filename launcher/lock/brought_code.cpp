@@ -46,7 +46,7 @@ std::vector<LockedFile> listed_entries(const ClassPath& class_path) {
     if (entry.named_as) {
       const PathElement& element = class_path.given.elements[*entry.named_as];
       file.maven = element.maven;
-      file.is_mutable = normal_path(element.path) == ".";
+      file.is_mutable = normal_path(element.path) == "." || file_name(element.path) == ".";
     } else if (entry.via) {
       file.via = entry_path(class_path, class_path.entries[*entry.via]);
       file.is_mutable = is_linked_as_folder(entry, class_path.entries[*entry.via]);
@@ -79,7 +79,8 @@ BroughtCode brought_code(CodeRole role, const std::string& path, int release) {
   const ClassPath class_path = open_class_path(literal_class_path({path}), release);
   BroughtCode code{.files = listed_entries(class_path)};
   if (role == CodeRole::kJavaAgent) {
-    for (LockedFile& file : boot_class_path_of(class_path.entries[0], code.files[0])) code.files.push_back(std::move(file));
+    for (LockedFile& file : boot_class_path_of(class_path.entries[0], code.files[0]))
+      code.files.push_back(std::move(file));
   }
   return code;
 }

@@ -9,6 +9,7 @@
 #include "jlaunch/base/glob.hpp"
 #include "jlaunch/base/paths.hpp"
 #include "jlaunch/base/toml.hpp"
+#include "jlaunch/lock/verify.hpp"
 #include "measure.hpp"
 
 namespace jlaunch {
@@ -36,6 +37,9 @@ class LockMaker {
     for (const std::string& glob : config_.verify) add_verified(glob);
     record_measurements(progress);
     remark_on_bootstrapper();
+    for (const Finding& link : unlockable_links(lock_, options_from(lock_.jvm_options, ""), lock_.release)) {
+      remarks_.push_back(fmt::format("a launch will be refused, since {}; {}", link.message, link.fix));
+    }
     return {.lock = std::move(lock_), .remarks = std::move(remarks_)};
   }
 
@@ -92,25 +96,31 @@ class LockMaker {
     if (code && code->role == CodeRole::kClassPath) {
       throw Error("usage", fmt::format("an options file sets the class path: {}", option), "give it with -cp instead");
     }
+    if (option == "-XX:+AutoCreateSharedArchive") {
+      throw Error("usage", fmt::format("with {} the JVM rewrites its archive, so a lock cannot hold it", option),
+                  "leave out the archive's options, and make one with `jlaunch --train`");
+    }
     if (code && code->role == CodeRole::kNamedAgent) {
       if (!contains(Words{"jdwp", "hprof"}, code->paths[0])) {
-        throw Error("unlocked-code", fmt::format("{} names no file that could be locked", option),
+        throw Error("unlocked-code",
+                    fmt::format("{}{} names no file that could be locked", code->prefix, code->paths[0]),
                     "give the library's path with -agentpath:");
       }
     } else if (code) {
       std::erase(code->paths, "");
       for (std::string& path : code->paths) {
-        add_code(code->role, path, option);
+        add_code(code->role, path, code->prefix);
         path = place_.spell(path);
       }
     }
     lock_.jvm_options.push_back(code ? code->prefix + join(code->paths, ":") + code->suffix : option);
   }
 
-  void add_code(CodeRole role, const std::string& path, const std::string& option) {
+  // Messages leave out an agent's own arguments, which often hold a licence key.
+  void add_code(CodeRole role, const std::string& path, const std::string& prefix) {
     const bool is_needed = role == CodeRole::kJavaAgent || role == CodeRole::kNativeAgent || role == CodeRole::kRuntime;
     if (is_needed && !file_exists(path)) {
-      throw Error("file", fmt::format("{} does not exist, but {} needs it", path, option),
+      throw Error("file", fmt::format("{} does not exist, but {} needs it", path, prefix),
                   "correct the path; an agent that a platform injects goes under allow_agents instead");
     }
     BroughtCode code = brought_code(role, path, class_path_.release);
@@ -152,7 +162,8 @@ class LockMaker {
     file.sha256 = measured.sha256;
     file.size = measured.size;
     if (file.is_mutable) {
-      remarks_.push_back(fmt::format("the folder {} is treated as mutable: only its class and service files are locked", file.path));
+      remarks_.push_back(
+          fmt::format("the folder {} is treated as mutable: only its class and service files are locked", file.path));
     } else if (file.kind == FileKind::kAbsent && file.via.empty()) {
       remarks_.push_back(fmt::format("{} does not exist, and must stay absent", file.path));
     }
@@ -162,7 +173,8 @@ class LockMaker {
     if (!config_.verify.empty()) return;
     for (const TomlTable& known : TomlTable::parse(kBootstrappers, {}).tables("bootstrapper")) {
       if (known.text("main") != lock_.main) continue;
-      remarks_.push_back(fmt::format("{} loads {} itself; add --verify GLOB to lock those too", lock_.main, known.text("loads")));
+      remarks_.push_back(
+          fmt::format("{} loads {} itself; add --verify GLOB to lock those too", lock_.main, known.text("loads")));
     }
   }
 
@@ -194,10 +206,12 @@ std::string main_class_of(const MainTarget& main, const ClassPath& class_path) {
 
 Program locked_program(const LockFile& file) {
   const Lock& lock = file.lock;
-  const auto resolve = [&](const std::string& written) {
+  const auto resolve = [&](const std::string& written, char separator = ':') {
     std::string path = file.place.resolve(written);
-    if (contains(path, ":")) {
-      throw Error("bad-lock", fmt::format("{} has a colon in its path, which the JVM reads as a separator", path),
+    if (path.find(separator) != std::string::npos) {
+      throw Error("bad-lock",
+                  fmt::format("{} has {} in its path, which the JVM reads as a separator", path,
+                              separator == ':' ? "a colon" : "an equals sign"),
                   "move the folder to a path without one");
     }
     return path;
@@ -209,7 +223,11 @@ Program locked_program(const LockFile& file) {
   for (const LockedFile& entry : lock.entries) {
     if (entry.via.empty()) program.class_path.elements.push_back({.path = resolve(entry.path), .maven = entry.maven});
   }
-  for (const std::string& option : lock.jvm_options) program.jvm_options.push_back(map_code_paths(option, resolve));
+  for (const std::string& option : lock.jvm_options) {
+    const bool is_agent = option.starts_with("-javaagent:") || option.starts_with("-agent");
+    program.jvm_options.push_back(
+        map_code_paths(option, [&](const std::string& path) { return resolve(path, is_agent ? '=' : ':'); }));
+  }
   return program;
 }
 

@@ -40,7 +40,8 @@ class LockedPaths {
   [[nodiscard]] Words uncovered(const std::vector<LockedFile>& files) const {
     Words paths;
     for (const LockedFile& file : files) {
-      if ((file.kind != FileKind::kAbsent || file.via.empty()) && !cover(file.path)) paths.push_back(shown_path(file.path));
+      if ((file.kind != FileKind::kAbsent || file.via.empty()) && !cover(file.path))
+        paths.push_back(shown_path(file.path));
     }
     return paths;
   }
@@ -76,14 +77,23 @@ bool is_jdk_agent(CodeRole role, const std::string& path, const Jdk& jdk) {
 
 class OptionGuard {
  public:
-  OptionGuard(const LockFile& file, const Jdk& jdk) : file_(file), jdk_(jdk), locked_(file) {}
+  OptionGuard(const LockFile& file, const Options& all, const Jdk& jdk)
+      : file_(file),
+        jdk_(jdk),
+        locked_(file),
+        moves_directory_(real_path(property_value(all, "user.dir").value_or(".")) != real_path(".")) {}
 
   // Why this option is refused; empty if it is not.
   [[nodiscard]] std::string objection(const CodeOption& code) const {
     if (code.role == CodeRole::kClassPath) return "it would replace the locked class path";
-    if (code.role == CodeRole::kRuntime) return "it would replace a part of the JDK, or cannot be read ahead of the JVM";
+    if (code.prefix == "-Djava.home=" && real_path(code.paths[0] + "/lib") == real_path(jdk_.runtime_lib)) return {};
+    if (code.role == CodeRole::kRuntime)
+      return "it would replace a part of the JDK, or cannot be read ahead of the JVM";
     for (const std::string& path : code.paths) {
       if (path.empty() && code.role == CodeRole::kJarFolders) continue;
+      if (moves_directory_ && is_opened_by_java_code(code.role) && !path.starts_with('/')) {
+        return "its path is relative, and -Duser.dir gives it a second meaning; write it as an absolute path";
+      }
       std::string cause = is_agent(code.role) ? agent_objection(code.role, path) : unlocked_part(code.role, path);
       if (!cause.empty()) return cause;
     }
@@ -95,6 +105,10 @@ class OptionGuard {
   }
 
  private:
+  static bool is_opened_by_java_code(CodeRole role) {
+    return role != CodeRole::kNativeAgent && role != CodeRole::kNamedAgent && role != CodeRole::kArchive;
+  }
+
   [[nodiscard]] std::string unlocked_part(CodeRole role, const std::string& path) const {
     const Words paths = locked_.uncovered(brought_code(role, path.empty() ? "." : path, jdk_.release).files);
     return paths.empty() ? "" : "the lock does not hold " + join(paths, ", ");
@@ -118,6 +132,7 @@ class OptionGuard {
   const LockFile& file_;
   const Jdk& jdk_;
   LockedPaths locked_;
+  bool moves_directory_;
 };
 
 std::string cure_for_option(CodeRole role) {
@@ -126,51 +141,92 @@ std::string cure_for_option(CodeRole role) {
            "JLAUNCH_ALLOW_AGENTS";
   }
   if (role == CodeRole::kArchive) return "remove the option, and make an archive with `jlaunch --train`";
+  if (role == CodeRole::kClassPath || role == CodeRole::kRuntime) return "remove the option";
   return "remove the option, or give it to `jlaunch --lock` so that its files are locked";
+}
+
+// The JVM cuts the class path with these, so that other values make it name other files.
+Findings changed_separators(const Options& options) {
+  Findings findings;
+  for (const auto& [name, usual] : {std::pair("path.separator", ":"), std::pair("file.separator", "/")}) {
+    if (property_value(options, name).value_or(usual) == usual) continue;
+    findings.push_back({.kind = "unlocked-code",
+                        .message = fmt::format("-D{} would make the locked class path name other files", name),
+                        .symbol = name,
+                        .fix = "remove the option"});
+  }
+  return findings;
 }
 
 }  // namespace
 
-Findings unlocked_options(const LockFile& file, const Options& options, const Jdk& jdk) {
-  constexpr std::string_view kSharedExtensions = "/usr/java/packages/lib/ext";
-  Options all = options;
-  const bool locks_extensions = property_value(options_from(file.lock.jvm_options, ""), "java.ext.dirs").has_value();
-  if (jdk.release == 8 && !locks_extensions && !property_value(options, "java.ext.dirs")) {
-    all.push_back({.text = fmt::format("-Djava.ext.dirs={}", kSharedExtensions), .source = "Java 8's defaults"});
+Findings unlocked_options(const LockFile& file, const Options& foreign, const Options& all, const Jdk& jdk) {
+  Options suspects = foreign;
+  if (jdk.release == 8 && !property_value(all, "java.ext.dirs")) {
+    suspects.push_back({.text = "-Djava.ext.dirs=/usr/java/packages/lib/ext", .source = "Java 8's defaults"});
   }
-  Findings findings;
+  Findings findings = changed_separators(all);
   std::optional<OptionGuard> guard;
-  for (const Option& option : all) {
+  for (const Option& option : suspects) {
     const auto code = code_option(option.text);
     if (!code) continue;
-    if (!guard) guard.emplace(file, jdk);
+    if (!guard) guard.emplace(file, all, jdk);
     std::string cause = guard->objection(*code);
     if (cause.empty()) continue;
     // An agent's own arguments often hold a licence key.
     const std::string shown = code->prefix + join(code->paths, ":");
-    findings.push_back({.kind = "unlocked-code",
-                        .message = fmt::format("{}, from {}, would bring in code that is not locked", shown, option.source),
-                        .symbol = shown,
-                        .jars = code->paths,
-                        .cause = std::move(cause),
-                        .fix = cure_for_option(code->role)});
+    findings.push_back(
+        {.kind = "unlocked-code",
+         .message = fmt::format("{}, from {}, would bring in code that is not locked", shown, option.source),
+         .symbol = shown,
+         .jars = code->paths,
+         .cause = std::move(cause),
+         .fix = cure_for_option(code->role)});
+  }
+  return findings;
+}
+
+Findings unlockable_links(const Lock& lock, const Options& options, int release) {
+  constexpr int kFirstReleaseWithLocalLinks = 12;
+  const std::string unchecked = property_value(options, "jdk.net.URLClassPath.disableClassPathURLCheck")
+                                    .value_or(release < kFirstReleaseWithLocalLinks ? "true" : "false");
+  Findings findings;
+  if (!unchecked.empty() && unchecked != "true") return findings;
+  for (const LockedFile* locked : all_locked(lock)) {
+    for (const std::string& link : locked->links) {
+      // The rest of a URL may hold a password.
+      const std::string scheme = to_lower(link.substr(0, link.find(':') + 1));
+      if (!contains(Words{"http:", "https:", "ftp:", "jar:", "jmod:"}, scheme)) continue;
+      findings.push_back(
+          {.kind = "unlocked-code",
+           .message = fmt::format("the manifest of {} names a {} URL, which a lock cannot hold", locked->path, scheme),
+           .symbol = locked->path,
+           .jars = {locked->path},
+           .fix = "correct its Class-Path, or give `jlaunch --lock` the option "
+                  "-Djdk.net.URLClassPath.disableClassPathURLCheck=false, with which the JVM ignores such URLs"});
+      break;
+    }
   }
   return findings;
 }
 
 SearchPath in_locked_order(const LockFile& file, const SearchPath& named) {
   std::map<std::string, std::size_t> ranks;
-  for (const LockedFile& entry : file.lock.entries) ranks.emplace(real_path(file.place.resolve(entry.path)), ranks.size());
+  for (const LockedFile& entry : file.lock.entries)
+    ranks.emplace(real_path(file.place.resolve(entry.path)), ranks.size());
   SearchPath path;
   std::vector<std::size_t> slots;
   std::multimap<std::size_t, PathElement> ranked;
   for (const PathElement& element : named.elements) {
     if (element.path.empty() || !file_exists(element.path)) continue;
+    // The JVM would look for a relative path in -Duser.dir. It would also cut an absolute one at a colon.
+    const std::string absolute = absolute_path(element.path);
+    const PathElement kept{.path = contains(absolute, ":") ? element.path : absolute};
     if (const auto rank = ranks.find(real_path(element.path)); rank != ranks.end()) {
       slots.push_back(path.elements.size());
-      ranked.emplace(rank->second, PathElement{.path = element.path});
+      ranked.emplace(rank->second, kept);
     }
-    path.elements.push_back({.path = element.path});
+    path.elements.push_back(kept);
   }
   auto slot = slots.begin();
   for (auto& [rank, element] : ranked) path.elements[*slot++] = std::move(element);

@@ -2,18 +2,20 @@
 
 #include "jlaunch/base/error.hpp"
 #include "jlaunch/base/paths.hpp"
+#include "jlaunch/command/overrides.hpp"
 
 namespace jlaunch {
 namespace {
 
-Words configured_options(const Config& config, const Words& given, int release) {
-  Words overridden;
-  for (const std::string& option : given) overridden.push_back(option_key(option));
+Words configured_options(const Config& config, const Options& given, int release) {
+  Words listed = parse_listed_options(config.jvm_options, release, shown_path(config.path));
+  for (std::string& option : listed) {
+    option = map_code_paths(option, [&](const std::string& path) { return join_path(parent_path(config.path), path); });
+  }
+  const std::vector<const Option*> rivals = overriding_options(listed, given);
   Words options;
-  for (const std::string& listed : parse_listed_options(config.jvm_options, release, shown_path(config.path))) {
-    const std::string option =
-        map_code_paths(listed, [&](const std::string& path) { return join_path(parent_path(config.path), path); });
-    if (!contains(overridden, option_key(option))) options.push_back(option);
+  for (std::size_t at = 0; at < rivals.size(); ++at) {
+    if (rivals[at] == nullptr) options.push_back(listed[at]);
   }
   return options;
 }
@@ -40,7 +42,7 @@ Program described_program(const CommandLine& line, const Config& config, int rel
     command.class_path = default_class_path(command, release);
   Program program{.class_path = command.class_path.value_or(SearchPath{}),
                   .main = command.main,
-                  .jvm_options = configured_options(config, given, release),
+                  .jvm_options = configured_options(config, command.options, release),
                   .arguments = command.arguments};
   append(program.jvm_options, given);
   return program;

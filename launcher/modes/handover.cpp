@@ -3,6 +3,8 @@
 #include <cstdlib>
 
 #include "jlaunch/base/environment.hpp"
+#include "jlaunch/base/error.hpp"
+#include "jlaunch/base/paths.hpp"
 #include "jlaunch/base/process.hpp"
 #include "jlaunch/report/console.hpp"
 
@@ -31,9 +33,16 @@ Words planned_words(const Plan& plan) {
   if (vm.actions.dry_run) words.emplace_back("--dry-run");
   if (vm.main.kind == MainKind::kJar) words.emplace_back("-jar");
   if (vm.main.kind == MainKind::kModule) words.emplace_back("-m");
-  words.push_back(vm.main.name);
+  // Unescaped, `java` would take it for an argument file that nobody has checked.
+  words.push_back(vm.main.name.starts_with('@') && plan.jdk.release > 8 ? "@" + vm.main.name : vm.main.name);
   append(words, vm.arguments);
   return words;
+}
+
+std::string real_java(const Jdk& jdk) {
+  if (real_path(jdk.java) != own_executable()) return jdk.java;
+  throw Error("no-jdk", fmt::format("this command needs the real `java`, but {} is jlaunch", jdk.java),
+              "restore that file, and make a stand-in for the JDK with `jlaunch --shim DIR`");
 }
 
 }  // namespace
@@ -43,7 +52,7 @@ bool needs_real_java(const Plan& plan) {
 }
 
 void hand_over(const CommandLine& line, const Plan& plan) {
-  Words command = {plan.jdk.java};
+  Words command = {real_java(plan.jdk)};
   if (runs_application(plan)) {
     for (const std::string& notice : plan.command.notices) say_as_java(notice);
     unsetenv("JDK_JAVA_OPTIONS");  // its options are among the planned ones
@@ -58,7 +67,7 @@ void hand_over(const CommandLine& line, const Plan& plan) {
 
 void hand_over_mistake(const CommandLine& line) {
   if (named_lock(line) || environment_variable("JLAUNCH_LOCK_SHA256") || nonempty_variable("JLAUNCH_OPTS")) return;
-  Words command = {find_jdk(line.flags.value("--java-home"), line.program_name).java};
+  Words command = {real_java(find_jdk(line.flags.value("--java-home"), line.program_name))};
   append(command, line.unexpanded);
   exec_program(command);
 }

@@ -72,7 +72,7 @@ void drop_empty_elements(SearchPath& path) {
 }
 
 void require_something_to_run(const Program& program, const Application& application) {
-  if (program.main.kind == MainKind::kNone) {
+  if (program.main.kind == MainKind::kNone || program.main.name.empty()) {
     throw Error("usage", "nothing to lock: no main class, jar or module is named",
                 "give the words that `java` would get: jlaunch --lock -cp 'libs/*' com.example.Main");
   }

@@ -6,6 +6,7 @@
 #include "jlaunch/base/environment.hpp"
 #include "jlaunch/base/error.hpp"
 #include "jlaunch/base/paths.hpp"
+#include "jlaunch/command/overrides.hpp"
 #include "jlaunch/lock/make_lock.hpp"
 #include "jlaunch/lock/verify.hpp"
 
@@ -96,16 +97,13 @@ Words follow_lock(const LockFile& file, Plan& plan) {
 
 // The JVM would run a repeated agent twice, and dies of two collectors.
 Options not_overridden(const Words& locked_options, Plan& plan) {
-  if (locked_options.empty()) return {};
-  Words keys;
-  for (const Option& option : plan.foreign_options) keys.push_back(option_key(option.text));
+  const std::vector<const Option*> rivals = overriding_options(locked_options, plan.foreign_options);
   Options kept;
-  for (const std::string& text : locked_options) {
-    const auto rival = static_cast<std::size_t>(std::ranges::find(keys, option_key(text)) - keys.begin());
-    if (rival == keys.size()) {
-      kept.push_back({.text = text, .source = "the lock"});
+  for (std::size_t at = 0; at < rivals.size(); ++at) {
+    if (rivals[at] == nullptr) {
+      kept.push_back({.text = locked_options[at], .source = "the lock"});
     } else {
-      plan.left_out.push_back({.text = text, .source = plan.foreign_options[rival].source});
+      plan.left_out.push_back({.text = locked_options[at], .source = rivals[at]->source});
     }
   }
   return kept;
@@ -160,7 +158,8 @@ Plan make_plan(const CommandLine& line) {
   choose_vm(plan);
   const JavaCommand& command = plan.command;
   plan.vm = {.main = command.main, .arguments = command.arguments, .actions = command.actions};
-  if (!plan.lock) plan.class_path = command.class_path ? command.class_path : default_class_path(command, plan.jdk.release);
+  if (!plan.lock)
+    plan.class_path = command.class_path ? command.class_path : default_class_path(command, plan.jdk.release);
   merge_options(plan.lock ? follow_lock(*plan.lock, plan) : Words{}, plan);
   return plan;
 }

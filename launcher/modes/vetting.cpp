@@ -59,10 +59,16 @@ Findings judge_on_other_release(const Plan& plan, const LockFile& file) {
   return findings;
 }
 
-Options with_alternate_vm(const Plan& plan) {
+// Also what acts like an option: another VM, and the agent of a jar that the command names.
+Options foreign_and_implied_options(const Plan& plan, const ClassPath& named) {
   Options options = plan.foreign_options;
+  const MainTarget& main = plan.command.main;
+  if (main.kind == MainKind::kJar && plan.jdk.release > 8 && named.source(0).manifest().value("Launcher-Agent-Class")) {
+    options.push_back({.text = "-javaagent:" + main.name, .source = "its Launcher-Agent-Class"});
+  }
   if (!path_inside(plan.jdk.libraries, normal_path(plan.jdk.libjvm))) {
-    options.push_back({.text = "-XXaltjvm=" + parent_path(plan.jdk.libjvm), .source = "the command or JDK_ALTERNATE_VM"});
+    options.push_back(
+        {.text = "-XXaltjvm=" + parent_path(plan.jdk.libjvm), .source = "the command or JDK_ALTERNATE_VM"});
   }
   return options;
 }
@@ -71,10 +77,11 @@ Options with_alternate_vm(const Plan& plan) {
 
 Findings lock_violations(const Plan& plan, const LockFile& lock, const Progress& progress) {
   Findings findings = verify_files(lock, progress);
-  append(findings, unlocked_options(lock, with_alternate_vm(plan), plan.jdk));
-  if (plan.command.class_path && plan.class_path) {
-    append(findings, unlocked_entries(lock, open_class_path(*plan.class_path, plan.jdk.release)));
-  }
+  ClassPath named;
+  if (plan.command.class_path && plan.class_path) named = open_class_path(*plan.class_path, plan.jdk.release);
+  append(findings, unlocked_options(lock, foreign_and_implied_options(plan, named), plan.options, plan.jdk));
+  append(findings, unlockable_links(lock.lock, plan.options, plan.jdk.release));
+  if (!named.entries.empty()) append(findings, unlocked_entries(lock, named));
   if (plan.vm.main.kind == MainKind::kSource) {
     findings.push_back({.kind = "unlocked-code",
                         .message = fmt::format("{} is a source file, which a lock cannot hold", plan.vm.main.name),

@@ -1,3 +1,5 @@
+#include <utility>
+
 #include "jlaunch/base/paths.hpp"
 #include "jlaunch/classpath/name_index.hpp"
 #include "jlaunch/jvm/jdk_classes.hpp"
@@ -49,18 +51,33 @@ bool print_suppliers(const std::string& name, const ClassPath& class_path, const
   return false;
 }
 
+// The JVM looks on the boot class path first, where it follows no manifest, and in agents' jars last.
+ClassPath searched_places(const Plan& plan) {
+  SearchPath path = plan.class_path.value_or(SearchPath{});
+  std::vector<ClassPathEntry> boot;
+  for (const Option& option : plan.options) {
+    const auto code = code_option(option.text);
+    if (code && code->role == CodeRole::kJavaAgent) path.elements.push_back({.path = code->paths[0]});
+    if (!code || !code->prefix.starts_with("-Xbootclasspath")) continue;
+    for (const std::string& file : code->paths) boot.push_back({.source = Source::open(file, 8)});
+  }
+  ClassPath places = open_class_path(std::move(path), multi_release_version(plan.options, plan.jdk.release));
+  places.entries.insert(places.entries.begin(), boot.begin(), boot.end());
+  return places;
+}
+
 }  // namespace
 
 int run_which(const CommandLine& line) {
   const Plan plan = make_plan(line);
   require_subject(plan);
-  const Application application = application_of(plan);
-  const NameIndex index(application.class_path, Directories::kProbed);
+  const ClassPath places = searched_places(plan);
+  const NameIndex index(places, Directories::kProbed);
   const auto jdk = JdkClasses::open(plan.jdk);
   bool found_all = true;
   for (const std::string& name : line.flags.values("--which")) {
-    if (print_jdk_class(name, application.class_path, index, *jdk)) continue;
-    found_all = print_suppliers(name, application.class_path, index) && found_all;
+    if (print_jdk_class(name, places, index, *jdk)) continue;
+    found_all = print_suppliers(name, places, index) && found_all;
   }
   return found_all ? kExitFine : kExitFound;
 }

@@ -39,6 +39,14 @@ def test_which_names_the_supplier_and_whom_it_hides(jlaunch, subject, tmp_path):
     jlaunch("--which", "com.example.Absent", *words).expect(1, "com.example.Absent")
 
 
+def test_which_looks_on_the_boot_class_path_first_and_in_agents_last(jlaunch, subject, tmp_path):
+    marked_jar(tmp_path / "boot.jar")
+    write_jar(tmp_path / "agent.jar", agent_jar(tmp_path / "plain.jar"), {"who.txt": "agent"})
+    words = subject("-javaagent:agent.jar", "-Xbootclasspath/a:boot.jar", *SMALL_PATH, "Find")
+    answer = jlaunch("--which", "who.txt", *words).ok("from   boot.jar").stdout
+    assert in_order(answer, "boot.jar", "libs/a.jar", "libs/b.jar", "agent.jar")
+
+
 @pytest.mark.jdks(8, 17)
 def test_which_knows_the_jdks_classes_and_multi_release_entries(jlaunch, jdk, tmp_path):
     write_jar(tmp_path / "libs/c.jar", {"META-INF/versions/11/new.txt": ""}, manifest={"Multi-Release": "true"})

@@ -137,3 +137,9 @@ def test_allow_agents_by_path_and_by_hash(jlaunch, lock_with, tmp_path):
     jlaunch(f"-Xbootclasspath/a:{free}").refused(free)
     agent_jar(pinned, {"Built": "again"})
     jlaunch(f"-javaagent:{pinned}").refused(pinned)
+
+
+def test_a_dot_in_the_files_class_path_is_mutable(jlaunch, lock_with, tmp_path):
+    lock_with(BASE.replace("libs/*", ".")).ok("mutable")
+    write_files(tmp_path, {"who.txt": "mounted"})
+    jlaunch().ok("found: mounted.")

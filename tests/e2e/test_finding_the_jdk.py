@@ -102,3 +102,9 @@ def test_a_shim_does_not_overwrite_other_files(jlaunch, tmp_path):
     write_files(tmp_path / "jdk", {"bin/java": "precious"})
     jlaunch("--shim", "jdk").expect(2, "jdk")
     assert (tmp_path / "jdk/bin/java").read_text() == "precious"
+
+
+def test_a_jdk_whose_java_was_replaced_by_jlaunch_does_not_hand_over_for_ever(jlaunch, tmp_path):
+    jlaunch("--shim", "jdk").ok()
+    (tmp_path / "jdk/jlaunch-shim").unlink()
+    jlaunch("-help", env={"JAVA_HOME": tmp_path / "jdk", "PATH": "/absent"}, timeout=20).refused("is jlaunch")

@@ -78,7 +78,9 @@ def test_hashing_takes_as_many_threads_as_there_are_cpus(jlaunch, tmp_path, cpus
     for file in files:
         file.touch()
         os.truncate(file, 2**36)
-    with jlaunch.start("--verify", "*.bin", *LOCK, "Find", under=["taskset", "-c", ",".join(map(str, allowed))]) as process:
+    with jlaunch.start(
+        "--verify", "*.bin", *LOCK, "Find", under=["taskset", "-c", ",".join(map(str, allowed))]
+    ) as process:
 
         def being_hashed():
             return sum(has_open(process.pid, file) for file in files)
@@ -147,3 +149,14 @@ def test_text_from_files_cannot_drive_the_terminal(jlaunch, tmp_path):
         output = jlaunch(*words).output
         assert "forged line.jar" in output
         assert "\x1b" not in output and "\r" not in output and "\nforged" not in output
+
+
+def test_a_folder_that_is_out_of_reach_is_skipped_unless_it_should_hold_jars(jlaunch, tmp_path):
+    """After `sudo -u`, the empty element that many start scripts leave is such a folder."""
+    home = write_files(tmp_path / "home", {})
+    shut_in = ["sh", "-c", 'chmod 0 .; exec "$@"', "sh", *bound_by_permissions()]
+    path = f":{home}/conf:{tmp_path}/app.jar:{tmp_path}/libs/*"
+    assert jlaunch("-cp", path, "Find", cwd=home, under=shut_in).ok().output == "found: a b.\n"
+    for jars in ["home/a.jar", "home/libs/*"]:
+        jlaunch("-cp", f"app.jar:{jars}", "Find", under=bound_by_permissions()).refused(jars, "Permission denied")
+    home.chmod(0o700)

@@ -234,3 +234,32 @@ def test_an_injected_agent_can_be_allowed_from_the_environment(jlaunch, tmp_path
     roundabout = {"JAVA_TOOL_OPTIONS": f"-javaagent:{tmp_path}/libs/../unlocked/agent.jar"}
     jlaunch(env={**roundabout, "JLAUNCH_ALLOW_AGENTS": f"{tmp_path}/libs/*"}).refused("agent.jar")
     jlaunch(env={**injected, "JLAUNCH_MODE": "warn"}).ok("agent.jar", "agent ran")
+
+
+def test_locked_options_that_no_other_source_can_stand_in_for(jlaunch):
+    unlock, exclude = "-XX:+UnlockDiagnosticVMOptions", "-XX:CompileCommand=exclude,A::b"
+    jlaunch(unlock, "-XX:+DebugNonSafepoints", exclude, *LOCK, "Probe", "vm").ok()
+    jlaunch(unlock, "-XX:CompileCommand=quiet").ok("option=[-XX:+DebugNonSafepoints]", f"option=[{exclude}]")
+
+
+@pytest.mark.parametrize(("locked", "other"), ["+-", "-+"])
+def test_a_locked_collector_flag_gives_way_to_its_opposite(jlaunch, locked, other):
+    jlaunch(f"-XX:{locked}UseParallelGC", *LOCK, "Find").ok()
+    jlaunch("--explain", env={"JAVA_TOOL_OPTIONS": f"-XX:{other}UseParallelGC"}).ok("left out")
+
+
+def test_java_home_may_name_the_jdk_in_use(jlaunch, jdk, tmp_path):
+    jlaunch(*LOCK, "Find").ok()
+    jlaunch(f"-Djava.home={jdk.home}").ok("found: a b.")
+    jlaunch(f"-Djava.home={tmp_path}").refused("-Djava.home")
+
+
+@pytest.mark.parametrize("option", ["-javaagent:absent.jar=key=secret", "-agentlib:absent=key=secret"])
+def test_an_agent_that_cannot_be_locked_is_named_without_its_arguments(jlaunch, option):
+    assert "secret" not in jlaunch(option, *LOCK, "Find").expect(2, "absent").output
+
+
+def test_no_lock_is_written_that_could_not_keep_launching(jlaunch, tmp_path):
+    jlaunch("-XX:+AutoCreateSharedArchive", "-XX:SharedArchiveFile=a.jsa", *LOCK, "Find").expect(2, "--train")
+    jlaunch(*LOCK, "").expect(2, "no main class")
+    assert not (tmp_path / "jlaunch.lock").exists()

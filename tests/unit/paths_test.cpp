@@ -5,6 +5,7 @@
 #include <filesystem>
 
 #include "jlaunch/base/files.hpp"
+#include "scratch_folder.hpp"
 
 namespace jlaunch {
 
@@ -21,6 +22,17 @@ TEST_CASE("relative paths keep their meaning while the JVM has the process in an
   CHECK_FALSE(file_exists("cmdline"));
   CHECK_THROWS(InputFile("cmdline"));
   std::filesystem::current_path(start);
+}
+
+TEST_CASE("a folder that is removed during a walk is no error") {
+  const ScratchFolder folder;
+  folder.write("kept.txt", "");
+  folder.write("gone/file.txt", "");
+  Words names;
+  walk_files(
+      folder.path(), [&](const std::string& name) { names.push_back(name); },
+      [&](const std::string& name) { return std::filesystem::remove_all(folder.at(name)) > 0; });
+  CHECK(names == Words{"kept.txt"});
 }
 
 }  // namespace jlaunch
