@@ -8,6 +8,7 @@ import pytest
 
 from harness.cache import ROOT
 from harness.javac import compile_fixture
+from harness.pages import blocks
 from harness.redeploy import write_application
 
 PAGE = (ROOT / "docs" / "leaks.md").read_text()
@@ -21,8 +22,8 @@ def without_figures(text):
 def test_the_commands_run_as_shown(jlaunch, tmp_path):
     (tmp_path / "server").symlink_to(compile_fixture("leak-server"))
     write_application(tmp_path / "app.jar")
-    leaking, guarding = (shlex.split(line)[1:] for line in re.findall(r"```sh\n(.*)\n```", PAGE))
-    shown = re.search(r"```\n(Class loaders\n.*?)```", PAGE, re.DOTALL).group(1)
+    leaking, guarding = (shlex.split(line)[1:] for line in blocks("leaks.md", "sh"))
+    [shown] = (text for text in blocks("leaks.md", "") if text.startswith("Class loaders\n"))
     assert without_figures(jlaunch(*leaking).ok().stderr) == without_figures(shown)
     jlaunch(*guarding).ok()
     assert json.loads((tmp_path / "leaks.sarif").read_text())["runs"][0]["results"] == []

@@ -1,30 +1,17 @@
 """docs/check.md and docs/trace.md say what jlaunch does."""
 
-import re
-
 import pytest
 from report_samples import PATH, with_warning
 
-from harness.cache import ROOT
 from harness.jars import write_files
-from harness.launcher import BINARY
-from harness.process import run
+from harness.pages import blocks, run_commands
 from harness.reports import json_report, sarif_run
-
-
-def blocks(page, language):
-    fenced = re.findall(r"^```(\w*)\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.DOTALL | re.MULTILINE)
-    return [text for its_language, text in fenced if its_language == language]
 
 
 @pytest.fixture
 def run_page(jdk, tmp_path):
-    def run_commands(page):
-        with_warning(tmp_path)
-        script = f'jlaunch() {{ "{BINARY}" "$@"; }}\n' + "".join(blocks(page, "sh"))
-        return run(["bash", "-ec", script], cwd=tmp_path, env=jdk.environment()).ok()
-
-    return run_commands
+    with_warning(tmp_path)
+    return lambda page: run_commands("".join(blocks(page, "sh")), jdk, tmp_path)
 
 
 def test_the_commands_of_the_check_page(run_page, jlaunch, tmp_path):
