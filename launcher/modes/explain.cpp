@@ -1,5 +1,8 @@
+#include <array>
+
 #include "handover.hpp"
 #include "jlaunch/base/error.hpp"
+#include "jlaunch/base/glob.hpp"
 #include "jlaunch/base/paths.hpp"
 #include "jlaunch/base/sha256.hpp"
 #include "jlaunch/modes/modes.hpp"
@@ -15,23 +18,40 @@ void explain_line(std::string_view label, std::string_view text) {
   print_line(fmt::format("{:<11}{}", label, text));
 }
 
+// The answer ends up in logs and tickets, and `java` never prints what a variable such as JAVA_OPTS holds.
+std::string with_secret_hidden(const std::string& word) {
+  constexpr auto kSecretNames = std::to_array({"*passw*", "*secret*", "*token*", "*credential*", "*key", "*pwd"});
+  std::size_t start = 0;
+  for (std::size_t equals = word.find('='); equals != std::string::npos; equals = word.find('=', start)) {
+    const std::string name = file_name(to_lower(word.substr(start, equals - start)));
+    start = equals + 1;
+    if (matches_any_pattern(name, kSecretNames)) return word.substr(0, start) + "...";
+  }
+  return word;
+}
+
 void explain_main(const Plan& plan, const Application& application) {
   const MainTarget& main = plan.vm.main;
   std::string what = main.name;
-  if (main.kind == MainKind::kJar) what = fmt::format("{}, the Main-Class of {}", application.main_class, shown_path(main.name));
+  if (main.kind == MainKind::kJar)
+    what = fmt::format("{}, the Main-Class of {}", application.main_class, shown_path(main.name));
   if (main.kind == MainKind::kModule) what = "module " + main.name;
   const bool from_lock = plan.command.main.kind == MainKind::kNone;
-  if (main.kind != MainKind::kNone) explain_line("main", fmt::format("{} (from the {})", what, from_lock ? "lock" : "command line"));
+  if (main.kind != MainKind::kNone)
+    explain_line("main", fmt::format("{} (from the {})", what, from_lock ? "lock" : "command line"));
   if (!plan.vm.arguments.empty()) explain_line("arguments", shell_words(plan.vm.arguments));
-  if (plan.lock && !plan.runs_locked_main) explain_line("", "this is not the locked main class, so the lock's options do not apply");
+  if (plan.lock && !plan.runs_locked_main)
+    explain_line("", "this is not the locked main class, so the lock's options do not apply");
 }
 
 void explain_options(const Plan& plan) {
   if (plan.options.empty() && plan.left_out.empty()) return;
   print_line("options, weakest first");
-  for (const Option& option : plan.options) print_line(fmt::format("  {}  (from {})", option.text, option.source));
+  for (const Option& option : plan.options)
+    print_line(fmt::format("  {}  (from {})", with_secret_hidden(option.text), option.source));
   for (const Option& option : plan.left_out) {
-    print_line(fmt::format("  {}  (the lock's; left out, since {} sets it too)", option.text, option.source));
+    print_line(fmt::format("  {}  (the lock's; left out, since {} sets it too)", with_secret_hidden(option.text),
+                           option.source));
   }
 }
 
@@ -65,8 +85,10 @@ int explain_outcome(const Plan& plan) {
   }
   if (!vetting.warning.empty()) explain_line("warning", vetting.warning);
   for (const Finding& finding : vetting.refusals) print_result(render_finding(finding, {}));
-  std::string outcome = needs_real_java(plan) ? "would hand over to " + plan.jdk.java : "would start the JVM in this process";
-  if (!vetting.refusals.empty()) outcome = only_warns() ? outcome + ", since JLAUNCH_MODE is warn" : "would refuse, with status 78";
+  std::string outcome =
+      needs_real_java(plan) ? "would hand over to " + plan.jdk.java : "would start the JVM in this process";
+  if (!vetting.refusals.empty())
+    outcome = only_warns() ? outcome + ", since JLAUNCH_MODE is warn" : "would refuse, with status 78";
   explain_line("outcome", outcome);
   return vetting.refusals.empty() ? kExitFine : kExitFound;
 }
@@ -89,7 +111,8 @@ int run_explain(const CommandLine& line) {
   explain_class_path(plan, application.class_path);
   if (plan.lock) {
     for (const LockedConflict& conflict : plan.lock->lock.conflicts) {
-      explain_line("settled", fmt::format("{} hides {} in {}", conflict.winner, counted(conflict.classes, "differing class"), conflict.loser));
+      explain_line("settled", fmt::format("{} hides {} in {}", conflict.winner,
+                                          counted(conflict.classes, "differing class"), conflict.loser));
     }
   }
   return explain_outcome(plan);

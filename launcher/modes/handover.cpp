@@ -26,6 +26,7 @@ bool runs_application(const Plan& plan) {
 Words planned_words(const Plan& plan) {
   const VmLaunch& vm = plan.vm;
   Words words = plan.command.vm_choices;
+  if (plan.lock && !plan.class_path) words.emplace_back("-Djava.class.path=");  // or `java` would read CLASSPATH
   append(words, vm.options);
   if (plan.command.splash) words.push_back(*plan.command.splash);
   if (vm.actions.show_settings) words.push_back(*vm.actions.show_settings);

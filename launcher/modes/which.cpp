@@ -54,15 +54,18 @@ bool print_suppliers(const std::string& name, const ClassPath& class_path, const
 // The JVM looks on the boot class path first, where it follows no manifest, and in agents' jars last.
 ClassPath searched_places(const Plan& plan) {
   SearchPath path = plan.class_path.value_or(SearchPath{});
-  std::vector<ClassPathEntry> boot;
+  Words boot;
   for (const Option& option : plan.options) {
     const auto code = code_option(option.text);
     if (code && code->role == CodeRole::kJavaAgent) path.elements.push_back({.path = code->paths[0]});
-    if (!code || !code->prefix.starts_with("-Xbootclasspath")) continue;
-    for (const std::string& file : code->paths) boot.push_back({.source = Source::open(file, 8)});
+    if (code && code->prefix.starts_with("-Xbootclasspath")) append(boot, code->paths);
   }
   ClassPath places = open_class_path(std::move(path), multi_release_version(plan.options, plan.jdk.release));
-  places.entries.insert(places.entries.begin(), boot.begin(), boot.end());
+  auto next = places.entries.begin();
+  for (const std::string& file : boot) {
+    next = places.entries.insert(next, {.source = Source::open(file, 8), .element = places.given.elements.size()}) + 1;
+    places.given.elements.push_back({.path = file});
+  }
   return places;
 }
 

@@ -72,6 +72,12 @@ def test_explain_says_why_a_locked_option_is_left_out_and_why_a_launch_would_be_
     jlaunch("--explain").expect(1, "libs/b.jar")
 
 
+def test_explain_hides_secrets_in_options(jlaunch):
+    options = "-Ddb.Password=hush -Durl=jdbc:x?user=me&password=hush -Dapi_key=hush -Djavax.net.ssl.keyStore=store.p12"
+    result = jlaunch("--explain", *SMALL_PATH, "Find", env={"JLAUNCH_OPTS": options})
+    assert "hush" not in result.ok("-Ddb.Password=...", "user=me", "keyStore=store.p12").output
+
+
 def test_check_verifies_a_lock_and_runs_nothing(jlaunch, tmp_path):
     agent_jar(tmp_path / "agent.jar")
     jlaunch("--lock", "-javaagent:agent.jar", *SMALL_PATH, "Find").ok()

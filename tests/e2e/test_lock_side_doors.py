@@ -6,7 +6,7 @@ import pytest
 
 from harness.jars import write_files, write_jar
 from harness.locks import SMALL_PATH, locked_paths, small_application
-from harness.probe import agent_jar, main_class, marked_jar, probe_jar
+from harness.probe import agent_jar, main_class, marked_jar, module_jar, probe_jar
 
 LOCK = ["--lock", *SMALL_PATH]
 NAMED = ["--lockfile", "jlaunch.lock"]
@@ -60,6 +60,14 @@ def test_the_real_java_reads_no_argument_file_that_was_not_checked(jlaunch, tmp_
     write_files(tmp_path, {"words": "-jar other/app.jar"})
     jlaunch(*LOCK, "Find").ok()
     jlaunch(*NAMED, "-splash:absent.png", "@@words").expect(1, "Could not find or load main class @words")
+
+
+@pytest.mark.jdks(17)
+def test_the_real_java_reads_no_classpath_variable_for_a_locked_module(jlaunch, tmp_path):
+    module_jar(tmp_path / "mods/demo.jar")
+    jlaunch("--lock", "-p", "mods", "-m", "demo/demo.Main").ok()
+    result = jlaunch("-splash:absent.png", "-XshowSettings:properties", env={"CLASSPATH": "other/app.jar"})
+    assert "java.class.path = \n" in result.ok("in module demo").stderr
 
 
 @pytest.mark.jdks(8, 11, 17)
