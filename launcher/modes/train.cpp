@@ -12,16 +12,19 @@
 namespace jlaunch {
 namespace {
 
-std::optional<std::int64_t> number_flag(const Flags& flags, std::string_view name, std::int64_t least, std::int64_t most) {
+std::optional<std::int64_t> number_flag(const Flags& flags, std::string_view name, std::int64_t least,
+                                        std::int64_t most) {
   const auto text = flags.value(name);
   if (!text) return std::nullopt;
   const auto number = parse_integer(trim(*text));
   if (number && *number >= least && *number <= most) return number;
-  throw Error("usage", fmt::format("{} cannot be \"{}\"", name, *text), fmt::format("give a number from {} to {}", least, most));
+  throw Error("usage", fmt::format("{} cannot be \"{}\"", name, *text),
+              fmt::format("give a number from {} to {}", least, most));
 }
 
 std::optional<std::string> text_flag(const Flags& flags, std::string_view name) {
-  if (flags.value(name) == "") throw Error("usage", fmt::format("{} is empty", name), "give it a value, or leave it out");
+  if (flags.value(name) == "")
+    throw Error("usage", fmt::format("{} is empty", name), "give it a value, or leave it out");
   return flags.value(name);
 }
 
@@ -47,12 +50,15 @@ void require_trainable(const Plan& plan) {
 std::string archive_summary(const LockFile& file) {
   const LockedArchive& archive = *file.lock.archive;
   if (archive.kind == ArchiveKind::kNone) return "with no archive";
-  const std::string kind = archive.kind == ArchiveKind::kAot ? "AOT cache" : fmt::format("{} archive", archive_kind_name(archive.kind));
-  return fmt::format("and {} ({}, {} MB)", shown_path(file.place.resolve(archive.path)), kind, archive.size / 1'000'000);
+  const std::string kind =
+      archive.kind == ArchiveKind::kAot ? "AOT cache" : fmt::format("{} archive", archive_kind_name(archive.kind));
+  return fmt::format("and {} ({}, {} MB)", shown_path(file.place.resolve(archive.path)), kind,
+                     archive.size / 1'000'000);
 }
 
 void print_gain(std::string_view label, double before, double after) {
-  print_line(fmt::format("{}: {:.2f} s before, {:.2f} s now; a gain of {:.1f} x", label, before, after, before / after));
+  print_line(
+      fmt::format("{}: {:.2f} s before, {:.2f} s now; a gain of {:.1f} x", label, before, after, before / after));
 }
 
 void print_training(const Trained& trained, const StopRule& stop) {

@@ -22,7 +22,8 @@ VmLaunch trained_launch(const Plan& plan, bool matches_lock, VmHooks& hooks) {
   if (!is_trained(plan)) return launch;
   const FastStart start = plan_fast_start(*plan.lock, plan.jdk, launch, matches_lock);
   if (start.dropped) say_dropped(start.no_archive);
-  apply_fast_start(start, *plan.lock, launch, hooks, [] { say_dropped("the JVM turned it down; -Xlog:cds shows why"); });
+  apply_fast_start(start, *plan.lock, launch, hooks,
+                   [] { say_dropped("the JVM turned it down; -Xlog:cds shows why"); });
   return launch;
 }
 
@@ -30,7 +31,8 @@ StartOutlook start_outlook(const Plan& plan, bool matches_lock) {
   const FastStart start = plan_fast_start(*plan.lock, plan.jdk, plan.vm, matches_lock);
   StartOutlook outlook{.archive = "the class archive will not be used: " + start.no_archive,
                        .phase = "the start-up phase is off: " + start.no_phase};
-  if (start.no_archive.empty()) outlook.archive = fmt::format("the class archive {} will be used", shown_path(start.archive));
+  if (start.no_archive.empty())
+    outlook.archive = fmt::format("the class archive {} will be used", shown_path(start.archive));
   if (start.no_phase.empty()) {
     outlook.phase = fmt::format("the start-up phase is on, for at most {} ms of CPU time", start.phase_bound.count());
   }

@@ -41,7 +41,8 @@ ServedPath served_path(const LockFile& file) {
 // or an accent in it.
 int stat_or_decoded(const char* path, struct stat* status) {
   if (stat(path, status) == 0) return 0;
-  const auto decoded = errno == ENOENT && path[0] == '/' && contains(path, "%") ? resolve_link("/", path) : std::nullopt;
+  const auto decoded =
+      errno == ENOENT && path[0] == '/' && contains(path, "%") ? resolve_link("/", path) : std::nullopt;
   return decoded ? stat(decoded->c_str(), status) : -1;
 }
 
@@ -73,9 +74,10 @@ class ArchiveMaker {
       return ArchiveKind::kNone;
     }
     if (!served_.directory.empty()) {
-      training_.report(fmt::format("{} is a directory, so the archive can serve only the JDK and {} before it; "
-                                   "`jlaunch --lock --stage DIR --pack` turns directories into jars",
-                                   served_.directory, counted(served_.jars.size(), "jar")));
+      training_.report(
+          fmt::format("{} is a directory, so the archive can serve only the JDK and {} before it; "
+                      "`jlaunch --lock --stage DIR --pack` turns directories into jars",
+                      served_.directory, counted(served_.jars.size(), "jar")));
     }
     const ArchiveKind best = best_kind();
     if (best == ArchiveKind::kAot && make_aot()) return best;
@@ -90,7 +92,8 @@ class ArchiveMaker {
   [[nodiscard]] ArchiveKind best_kind() const {
     if (!served_.directory.empty() || runs_agent()) return ArchiveKind::kStatic;
     if (release_ >= 25) {
-      const bool fits = training_.file.lock.allow_agents.empty() && !archive_obstacle(options_, ArchiveKind::kAot, release_);
+      const bool fits =
+          training_.file.lock.allow_agents.empty() && !archive_obstacle(options_, ArchiveKind::kAot, release_);
       return fits ? ArchiveKind::kAot : ArchiveKind::kStatic;
     }
     return release_ >= 13 && file_exists(base_archive(training_.jdk)) ? ArchiveKind::kDynamic : ArchiveKind::kStatic;
@@ -101,7 +104,8 @@ class ArchiveMaker {
     if (main.kind == MainKind::kJar && Source::open(main.name, release_)->manifest().value("Launcher-Agent-Class")) {
       return true;
     }
-    return std::ranges::any_of(options_, [](const Option& option) { return option_key(option.text).starts_with("agent "); });
+    return std::ranges::any_of(options_,
+                               [](const Option& option) { return option_key(option.text).starts_with("agent "); });
   }
 
   bool make_aot() {
@@ -127,10 +131,12 @@ class ArchiveMaker {
     for (const Contents contents : {Contents::kAll, Contents::kClassPath, Contents::kJdk}) {
       if (contents == Contents::kAll && !served_.directory.empty()) continue;
       if (contents == Contents::kClassPath) forget_other_loaders();
-      if (contents == Contents::kJdk) training_.report(fmt::format("{}; trying the JDK's classes alone", last_.failure));
+      if (contents == Contents::kJdk)
+        training_.report(fmt::format("{}; trying the JDK's classes alone", last_.failure));
       if (dump(ArchiveKind::kStatic, contents, words) && is_accepted(ArchiveKind::kStatic)) return;
     }
-    fail_training(training_, "cannot make an archive", last_, "see the JVM's words; the lock's folder needs room for a few hundred MB");
+    fail_training(training_, "cannot make an archive", last_,
+                  "see the JVM's words; the lock's folder needs room for a few hundred MB");
   }
 
   void forget_other_loaders() const {
@@ -180,8 +186,10 @@ class ArchiveMaker {
     launch.actions = {.dry_run = true};
     launch.options.emplace_back("-Xlog:class+load");
     if (!boot(launch, "") || !contains(last_.output, fmt::format(" {} source: file:", lock.main))) return;
-    training_.report(fmt::format("the JVM left {} out of the archive, as it does with signed jars, very old class files "
-                                 "and, on some releases, paths with spaces or accents", lock.main));
+    training_.report(
+        fmt::format("the JVM left {} out of the archive, as it does with signed jars, very old class files "
+                    "and, on some releases, paths with spaces or accents",
+                    lock.main));
   }
 
   // A JVM that runs no application and no agent.

@@ -64,10 +64,10 @@ bool compresses_pointers(const Options& options) {
 }
 
 bool shapes_any_archive(const std::string& option) {
-  return matches_any_pattern(option, {"-XX:?UseCompressedClassPointers", "-XX:?UseCompactObjectHeaders",
-                                      "-XX:?CompactStrings", "-XX:ObjectAlignmentInBytes=*", "-Xverify*", "-noverify",
-                                      "-XX:?BytecodeVerification*", "-Xbootclasspath/a:*", "--module-path=*",
-                                      "--enable-preview", "-Djdk.util.jar.*"});
+  return matches_any_pattern(option,
+                             {"-XX:?UseCompressedClassPointers", "-XX:?UseCompactObjectHeaders", "-XX:?CompactStrings",
+                              "-XX:ObjectAlignmentInBytes=*", "-Xverify*", "-noverify", "-XX:?BytecodeVerification*",
+                              "-Xbootclasspath/a:*", "--module-path=*", "--enable-preview", "-Djdk.util.jar.*"});
 }
 
 // An AOT cache holds the module graph and the layout of profiles too.
@@ -114,11 +114,13 @@ std::optional<std::string> archive_obstacle(const Options& options, ArchiveKind 
     const bool fatal_beside_aot = kind == ArchiveKind::kAot && option.text.starts_with("-Xshare:");
     if (fatal_beside_aot || rules_out_any_archive(option.text)) return fmt::format("{} rules it out", name);
     if (kind == ArchiveKind::kAot && rules_out_aot_cache(option.text)) {
-      return fmt::format("an AOT cache does not go with {}; with allow_agents, training makes an archive that does", name);
+      return fmt::format("an AOT cache does not go with {}; with allow_agents, training makes an archive that does",
+                         name);
     }
   }
   if (release < 11) return fmt::format("JDK {} cannot archive an application's classes", release);
-  if (release < 15 && !compresses_pointers(options)) return fmt::format("JDK {} has none for ZGC or heaps from 32 GB", release);
+  if (release < 15 && !compresses_pointers(options))
+    return fmt::format("JDK {} has none for ZGC or heaps from 32 GB", release);
   return std::nullopt;
 }
 

@@ -38,7 +38,8 @@ Reason archive_damage(const std::string& path, const LockedArchive& archive) {
 // The cheap checks come first.
 Reason archive_mismatch(const LockFile& file, const Jdk& jdk, const Options& options) try {
   const LockedArchive& archive = *file.lock.archive;
-  if (archive.entries_sha256 != entries_digest(file.lock)) return "it was trained on other entries than the lock has now";
+  if (archive.entries_sha256 != entries_digest(file.lock))
+    return "it was trained on other entries than the lock has now";
   if (archive.jdk_sha256 != jdk_digest(jdk)) {
     return fmt::format("it was trained on another build of the JDK (release {}) than {}", archive.release, jdk.home);
   }
@@ -47,7 +48,8 @@ Reason archive_mismatch(const LockFile& file, const Jdk& jdk, const Options& opt
     return "it was trained with another class path";
   }
   if (auto obstacle = archive_obstacle(options, archive.kind, jdk.release)) return obstacle;
-  if (auto difference = option_difference(archive.options, options_that_matter(options, archive.kind))) return difference;
+  if (auto difference = option_difference(archive.options, options_that_matter(options, archive.kind)))
+    return difference;
   return archive_damage(file.place.resolve(archive.path), archive);
 } catch (const Error& error) {
   return error.what();
@@ -80,7 +82,8 @@ FastStart plan_fast_start(const LockFile& file, const Jdk& jdk, const VmLaunch& 
     start.no_archive = "training could make none";
     return start;
   }
-  start.no_archive = files_match ? archive_mismatch(file, jdk, options).value_or("") : "this launch does not match the lock";
+  start.no_archive =
+      files_match ? archive_mismatch(file, jdk, options).value_or("") : "this launch does not match the lock";
   start.dropped = !start.no_archive.empty();
   if (start.dropped) return start;
   start.archive = file.place.resolve(archive.path);

@@ -71,9 +71,11 @@ bool run_rounds(const Training& training, std::vector<Variant>& variants) {
         variant.note(trial.time);
         spent += trial.time.wall;
       } else if (variant.archive && launch_variant(training, variants.front()).failure.empty()) {
-        fail_training(training, fmt::format("the application failed {}", variant.name), trial, "launch it from the untrained lock");
+        fail_training(training, fmt::format("the application failed {}", variant.name), trial,
+                      "launch it from the untrained lock");
       } else {
-        training.report(fmt::format("nothing is measured, since another run of the application failed: {}", trial.failure));
+        training.report(
+            fmt::format("nothing is measured, since another run of the application failed: {}", trial.failure));
         return false;
       }
     }
@@ -87,7 +89,8 @@ Gain measure_gain(const Training& training, const LockedArchive& archive) {
   std::vector<Variant> variants = {{.name = "untrained"}};
   if (archive.kind != ArchiveKind::kNone) variants.push_back({.name = "with the archive", .archive = archive});
   const std::size_t without_phase = variants.size() - 1;
-  const auto obstacle = phase_obstacle(effective_options(options_from(training.launch.options, "")), training.jdk.release);
+  const auto obstacle =
+      phase_obstacle(effective_options(options_from(training.launch.options, "")), training.jdk.release);
   if (obstacle) {
     training.report(fmt::format("there will be no start-up phase: {}", *obstacle));
   } else {

@@ -40,6 +40,8 @@ constexpr auto kLevers = std::to_array<Lever>({
     // "Old" methods are exempt from that. These are percentages of the usual thresholds.
     {"TieredOldPercentage", 1'000'000, PhaseStage::kProfiling, 17},
     {"Tier0ProfilingStartPercentage", 1'000'000, PhaseStage::kProfiling},
+    // Tier 2 code asks for promotion every 2^14 calls, not 2^11. Each time costs, and sends the smallest methods to C2.
+    {"Tier2InvokeNotifyFreqLog", 14, PhaseStage::kProfiling},
     // Inlining only trivial methods makes C1 quicker. Nothing else reads this, and C1 does as a compilation begins.
     {"C1MaxInlineSize", 6, PhaseStage::kProfiling, 17},
     // Loops are always profiled. These keep them from C2 until the methods that they call have a profile too.
@@ -103,7 +105,10 @@ void run_phase(int release, std::chrono::milliseconds cpu_bound) {
   const volatile std::int64_t* classes = await_class_counter();
   if (classes == nullptr) return;
   const auto sample = [&] {
-    return PhaseSample{.wall = read_clock(CLOCK_MONOTONIC), .cpu = read_clock(CLOCK_PROCESS_CPUTIME_ID), .classes = *classes, .before_main = !main_has_begun};
+    return PhaseSample{.wall = read_clock(CLOCK_MONOTONIC),
+                       .cpu = read_clock(CLOCK_PROCESS_CPUTIME_ID),
+                       .classes = *classes,
+                       .before_main = !main_has_begun};
   };
   const Thresholds thresholds(release);
   PhaseClock clock(sample(), cpu_bound);
@@ -129,9 +134,10 @@ void begin_phase(int release, std::chrono::milliseconds cpu_bound) {
 
 bool is_compiler_option(const std::string& option) {
   if (matches_any_pattern(option, {"-XX:?Print*", "-XX:?Log*"})) return false;
-  return matches_any_pattern(option, {"-Xint", "-Xcomp", "-Xbatch", "-XX:*Tier*", "-XX:*Compil*", "-XX:*Profil*", "-XX:*Inlin*",
-                                      "-XX:*JVMCI*", "-XX:*Graal*", "-XX:?UseInterpreter", "-XX:*OnStackReplace*",
-                                      "-XX:+NeverActAsServerClassMachine", "-Djava.compiler=*"});
+  return matches_any_pattern(
+      option, {"-Xint", "-Xcomp", "-Xbatch", "-XX:*Tier*", "-XX:*Compil*", "-XX:*Profil*", "-XX:*Inlin*", "-XX:*JVMCI*",
+               "-XX:*Graal*", "-XX:?UseInterpreter", "-XX:*OnStackReplace*", "-XX:+NeverActAsServerClassMachine",
+               "-Djava.compiler=*"});
 }
 
 }  // namespace

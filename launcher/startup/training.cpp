@@ -33,7 +33,8 @@ class Workplace {
       : guard_(open(place.path().c_str(), O_RDONLY | O_CLOEXEC)),
         path_(fmt::format("{}.training-{}", place.path(), getpid())) {
     if (flock(guard_.get(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-      throw Error("training", fmt::format("{} is being trained already", shown_path(place.path())), "wait until that ends");
+      throw Error("training", fmt::format("{} is being trained already", shown_path(place.path())),
+                  "wait until that ends");
     }
     if (access(place.folder().c_str(), W_OK) != 0) throw file_error("write to", place.folder(), errno);
     remove_matches(escape_glob(place.path()) + ".training-[0-9]*");
@@ -86,7 +87,7 @@ void publish_archive(const LockPlace& place, LockedArchive& archive) {
   const std::string made = place.resolve(archive.path);
   archive.path = fmt::format("{}.{}.jsa", file_name(place.path()), archive.pieces_sha256.substr(0, kNameDigits));
   // Whoever can read the lock can read the archive.
-  struct stat lock_status {};
+  struct stat lock_status{};
   if (stat(place.path().c_str(), &lock_status) == 0) chmod(made.c_str(), lock_status.st_mode & DEFFILEMODE);
   const std::string path = place.resolve(archive.path);
   if (rename(made.c_str(), path.c_str()) != 0) throw file_error("write", path, errno);

@@ -30,14 +30,16 @@ class DebugTable {
       : prefix_("gHotSpotVM" + name + "Entry"), rows_(exported_value<const char*>("gHotSpotVM" + name + "s")) {}
 
   template <typename Value>
-  [[nodiscard]] std::optional<Value> find(const char* column, std::string_view type, std::string_view field = {}) const {
+  [[nodiscard]] std::optional<Value> find(const char* column, std::string_view type,
+                                          std::string_view field = {}) const {
     const auto stride = exported_value<std::uint64_t>(prefix_ + "ArrayStride");
     if (rows_ == nullptr || stride == 0) return std::nullopt;
     const std::uint64_t type_column = place_of("TypeName");
     const std::uint64_t field_column = place_of("FieldName");
     for (const char* row = rows_; value_at<const char*>(row + type_column) != nullptr; row += stride) {
       if (type != value_at<const char*>(row + type_column)) continue;
-      if (field.empty() || field == value_at<const char*>(row + field_column)) return value_at<Value>(row + place_of(column));
+      if (field.empty() || field == value_at<const char*>(row + field_column))
+        return value_at<Value>(row + place_of(column));
     }
     return std::nullopt;
   }

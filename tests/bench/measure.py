@@ -91,10 +91,14 @@ class Bench:
         """Whether --only selects this work."""
         return self._only.lower() in work.lower()
 
+    def runs(self, usual):
+        """How often to repeat a measurement: --runs, or else the benchmark's own number."""
+        return self._runs or usual
+
     def compare(self, work, commands, *, runs=5, warmups=1, cpus=None):
         """Runs a dict of labelled Commands in turn. Prints and returns a Timing for each label."""
         timings = {label: Timing() for label in commands}
-        for round_number in range(-warmups, self._runs or runs):
+        for round_number in range(-warmups, self.runs(runs)):
             for label, command in commands.items():
                 self._time(command, timings[label] if round_number >= 0 else Timing(), cpus)
         print(work)

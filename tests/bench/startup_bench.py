@@ -72,7 +72,9 @@ def main_applications(bench):
                 gains.append(measure(bench, work, Starters(name, app(), find_jdk(release)).commands(), cpus))
         for peer, target in targets.items() if len(gains) > 1 else ():
             mean = statistics.geometric_mean(gain[peer] for gain in gains)
-            bench.row(f"Geometric mean of {len(gains)}, {cpu_words(cpus)}", mean, f"x as fast as {peer}", at_least=target)
+            bench.row(
+                f"Geometric mean of {len(gains)}, {cpu_words(cpus)}", mean, f"x as fast as {peer}", at_least=target
+            )
 
 
 def other_applications(bench):

@@ -44,7 +44,9 @@ def server(bench, work, jdk):
             process = running.enter_context(Process(command.argv, env=command.env, cwd=bench.scratch))
             process.wait_for_port(command.port)
             first = sorted(ask(command, 1) * 1000 for _ in range(1000))
-            print(f"  {label:<24}first 1,000 requests: median {first[500]:.2f} ms, 99% {first[990]:.2f} ms, all {sum(first):.0f} ms")
+            print(
+                f"  {label:<24}first 1,000 requests: median {first[500]:.2f} ms, 99% {first[990]:.2f} ms, all {sum(first):.0f} ms"
+            )
             if label == BY_HAND:
                 process.stop()
             else:
@@ -74,7 +76,7 @@ def compute_loop(bench, work, jdk):
 
     trial = 200_000_000
     calls = int(trial * 5 / loop_seconds(commands(trial)[0])[1])
-    pairs = [[loop_seconds(command) for command in commands(calls)] for _ in range(3)]
+    pairs = [[loop_seconds(command) for command in commands(calls)] for _ in range(bench.runs(3))]
     print(work, *(f"  java {java[0]:.2f} s, jlaunch {ours[0]:.2f} s" for java, ours in pairs), sep="\n")
     bench.row(work, statistics.median(ours[0] / java[0] for java, ours in pairs), "x the time of java", at_most=1.03)
     steady = statistics.median(java[1] / ours[1] for java, ours in pairs)

@@ -33,7 +33,7 @@ struct Training {
   const Jdk& jdk;
   const VmLaunch& launch;
   StopRule stop;
-  std::optional<std::int64_t> rounds;             // of measuring; by default, as many as are quick
+  std::optional<std::int64_t> rounds;              // of measuring; by default, as many as are quick
   std::function<void(const std::string&)> report;  // each step as it begins, and what was decided
 };
 

@@ -130,7 +130,13 @@ def test_a_moved_folder_or_another_jdk_drops_it(trained, tmp_path):
 @both_kinds
 @pytest.mark.parametrize(
     "option",
-    ["-Xmx40g", "-XX:ObjectAlignmentInBytes=16", "-Xshare:off", "-Djdk.util.jar.version=9", "--limit-modules=java.base"],
+    [
+        "-Xmx40g",
+        "-XX:ObjectAlignmentInBytes=16",
+        "-Xshare:off",
+        "-Djdk.util.jar.version=9",
+        "--limit-modules=java.base",
+    ],
 )
 def test_an_option_that_matters_drops_it(trained, option):
     assert_dropped(trained, "32 GB" if option == "-Xmx40g" else option.split("=")[0], option)

@@ -131,7 +131,10 @@ def test_a_program_that_runs_only_once_still_gets_its_archive(jlaunch, locked):
 
 @pytest.mark.jdks(17, full=[11, 21, 25])
 def test_a_directory_keeps_its_place_and_hides_what_it_hid(jlaunch, tmp_path):
-    classes = {name: data.replace(b"old code", b"new code") for name, data in files_of(trainee_jar(tmp_path / "app.jar")).items()}
+    classes = {
+        name: data.replace(b"old code", b"new code")
+        for name, data in files_of(trainee_jar(tmp_path / "app.jar")).items()
+    }
     write_files(tmp_path / "classes", {"Trainee$Version.class": classes["Trainee$Version.class"]})
     jlaunch("--lock", "-cp", "classes:app.jar", "Trainee").ok()
     jlaunch(*TRAIN, "--", "mtime", ".").ok("--pack")
@@ -157,7 +160,11 @@ def test_jars_and_modules_in_plain_and_awkward_folders(jlaunch, jdk, tmp_path, s
     trainee_jar(folder / "app.jar", {"Class-Path": "lib.jar"})
     marked_jar(folder / "lib.jar")
     module_jar(folder / "demo.jar")
-    words, main = (["-jar", "app.jar"], "Trainee") if start == "jar" else (["-p", "demo.jar", "-m", "demo/demo.Main"], "demo.Main")
+    words, main = (
+        (["-jar", "app.jar"], "Trainee")
+        if start == "jar"
+        else (["-p", "demo.jar", "-m", "demo/demo.Main"], "demo.Main")
+    )
     jlaunch("--lock", *words, cwd=folder).ok()
     training = jlaunch(*TRAIN, cwd=folder).ok()
     result = jlaunch("--lockfile", folder / "jlaunch.lock", LOG_CLASSES).ok()
