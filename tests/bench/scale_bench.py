@@ -12,10 +12,10 @@ USE_GUAVA = "com.PACKAGE.common.cache.CacheBuilder.newBuilder().build().asMap().
 
 
 def compare(bench, work, small, large):
-    commands = {label: Command([BINARY, "--check", *words], expect="0 errors") for label, words in enumerate([small, large])}
+    commands = {label: Command([BINARY, "--check", *words], expect="0 errors") for label, words in (("1 x", small), ("10 x", large))}
     times = bench.compare(work, commands, runs=3, cpus=2)
-    bench.row(work, times[1].over(times[0]), "x the time", at_most=12)
-    bench.row(work, times[1].peak_mb / times[0].peak_mb, "x the memory", at_most=12)
+    bench.row(work, times["10 x"].over(times["1 x"]), "x the time", at_most=12)
+    bench.row(work, times["10 x"].peak_mb / times["1 x"].peak_mb, "x the memory", at_most=12)
 
 
 def spark_ten_times(bench, work):
