@@ -1,5 +1,7 @@
 #include "catalog.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 
 #include "jlaunch/base/error.hpp"
@@ -26,7 +28,7 @@ Words files_that_may_be_lists(const Source& source) {
   if (source.kind() == SourceKind::kDirectory) {
     for (const char* folder : {"", "META-INF/", "META-INF/services/", "META-INF/spring/", "META-INF/sisu/"}) {
       const std::string path = join_path(source.path(), folder);
-      if (!is_directory(path)) continue;
+      if (!is_directory(path) || access(path.c_str(), R_OK) != 0) continue;
       for (const std::string& name : list_directory(path)) files.push_back(folder + name);
     }
     return files;

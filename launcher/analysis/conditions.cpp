@@ -133,8 +133,8 @@ bool Conditions::looks_up_absent_class(std::uint32_t place) const {
   const Reference reference = file.reference(code_->instructions[place].operand);
   if (!finds_class_by_name(reference)) return false;
   const std::uint32_t span = reference.descriptor.starts_with("(Ljava/lang/String;)") ? 1 : kLongestArguments;
-  for (std::uint32_t at = place; at-- > 0 && place - at <= span;) {
-    if (const auto name = string_at(file, code_->instructions[at])) {
+  for (std::uint32_t back = 1; back <= std::min(span, place); ++back) {
+    if (const auto name = string_at(file, code_->instructions[place - back])) {
       return !name->starts_with('[') && loader_.load(slashed(*name)).fault != nullptr;
     }
   }

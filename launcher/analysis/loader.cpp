@@ -114,8 +114,8 @@ void Loader::define_with_supertypes(Class& start) {
       continue;
     }
     // Each class on the cycle gets a fault of its own, so that the result is the same wherever the cycle was entered.
-    for (auto at = stack.rbegin(); at != stack.rend(); ++at) {
-      Class& member = *at->first;
+    for (std::size_t at = stack.size(); at-- > 0;) {
+      Class& member = *stack[at].first;
       member.defined([&] {
         set_fault(member, own_fault(member, Problem::kCircular,
                                     fmt::format("in {} it is its own supertype", place_of(member))));

@@ -70,13 +70,25 @@ void MethodScanner::follow_named_classes() {
       yield_.add({.action = Action::kList, .reach = reach, .listing = providers});
     }
     if (named.type->in_jdk) continue;
-    if (!reflective) reflective = own_ || reflects(loader_, method_);
+    if (!reflective) reflective = reflects(loader_, method_);
+    if (named.is_literal && !*reflective && !leaves_the_method(named.place)) continue;
     std::uint8_t doubt = named.is_literal ? doubts::kNamed : doubts::kOnlyNamed;
-    if (*reflective) doubt = own_ && !named.is_literal ? doubts::kCallback : doubts::kLookedUp;
+    if (*reflective || own_) doubt = own_ && !named.is_literal ? doubts::kCallback : doubts::kLookedUp;
     if (named.looked_up) doubt = instantiates_ ? 0 : doubts::kNamed;
     yield_.add(Action::kReflect, *named.type, named.reach.doubted(doubt));
     if (seeks_methods_ && named.type->usable()) call_named_methods(named);
   }
+}
+
+// `A.class.getName()` makes nothing.
+bool MethodScanner::leaves_the_method(std::uint32_t literal) const {
+  if (literal + 1 == code_.instructions.size()) return false;
+  const Instruction& next = code_.instructions[literal + 1];
+  if (next.op == Op::kInvokeVirtual) return method_.owner->file->reference(next.operand).owner != "java/lang/Class";
+  return next.op != Op::kPop &&
+         (next.op != Op::kAstore || std::ranges::any_of(code_.instructions, [&](const Instruction& each) {
+            return each.op == Op::kAload && each.operand == next.operand;
+          }));
 }
 
 void MethodScanner::call_named_methods(const Named& named) {

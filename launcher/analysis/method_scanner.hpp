@@ -66,6 +66,7 @@ class MethodScanner final : TypeFlow {
   void note_call(std::uint32_t place, const Reference& reference);
   void look_up(std::uint32_t place, const Reference& reference);
   void follow_named_classes();
+  [[nodiscard]] bool leaves_the_method(std::uint32_t literal) const;
   void call_named_methods(const Named& named);
   [[nodiscard]] std::optional<std::string_view> string_in(const Value& value) const;
 

@@ -1,5 +1,6 @@
 #include "own_code.hpp"
 
+#include "jlaunch/base/files.hpp"
 #include "jlaunch/base/parallel.hpp"
 #include "names.hpp"
 
@@ -26,6 +27,20 @@ Mentions mentions_in(const ClassFile& file) {
     }
   }
   return mentions;
+}
+
+// The working directory may be a whole home, so only the main class's top package is looked through there.
+Words files_of_own(const Source& source, std::string_view main) {
+  Words files;
+  if (source.path() != ".") {
+    for (const Resource& resource : source.resources()) files.emplace_back(resource.name);
+  } else if (package_of(main).empty()) {
+    files = list_directory(".");
+  } else {
+    const std::string top(main.substr(0, main.find('/') + 1));
+    walk_files(top, [&](const std::string& name) { files.push_back(top + name); });
+  }
+  return files;
 }
 
 }  // namespace
@@ -73,8 +88,9 @@ void OwnCode::read_classes(Loader& loader) {
   for (std::size_t entry = 0; entry < path.entries.size(); ++entry) {
     if (scopes_[entry] == Scope::kNone) continue;
     const std::size_t before = names.size();
-    for (const Resource& resource : path.source(entry).resources()) {
-      if (const auto name = class_in_file(resource.name); name && owns(entry, *name)) names.push_back(*name);
+    for (const std::string& file : files_of_own(path.source(entry), main_)) {
+      const auto name = class_in_file(file);
+      if (name && owns(entry, *name)) names.push_back(loader.catalog().supply(*name).name);
     }
     if (scopes_[entry] == Scope::kMainsPackages && names.size() - before > kFilesOfSmallJar) large_entry_ = entry;
   }

@@ -50,7 +50,8 @@ class ProbeReader {
   Traits before(std::uint32_t place, bool through_locals) {
     const bool is_test = code_.instructions[place].tests();
     Traits traits = 0;
-    for (std::uint32_t at = place; at-- > 0 && place - at <= kLongestStatement;) {
+    for (std::uint32_t back = 1; back <= std::min(place, kLongestStatement); ++back) {
+      const std::uint32_t at = place - back;
       const Instruction& instruction = code_.instructions[at];
       if (ends_statement(instruction) || (is_test && instruction.tests())) break;
       traits |= of_instruction(at);

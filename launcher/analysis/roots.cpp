@@ -8,11 +8,12 @@
 namespace jlaunch {
 namespace {
 
-// The classes whose names pass a test, sorted. Directories are walked for it.
+// The classes whose names pass a test, sorted. The working directory, which may be a whole home, is left out.
 template <typename Test>
 std::set<std::string_view> classes_where(const ClassPath& path, const Test& test) {
   std::set<std::string_view> names;
   for (const ClassPathEntry& entry : path.entries) {
+    if (entry.source->path() == ".") continue;
     for (const Resource& resource : entry.source->resources()) {
       if (const auto name = class_in_file(resource.name); name && test(*name)) names.insert(*name);
     }

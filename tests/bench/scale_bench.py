@@ -12,7 +12,10 @@ USE_GUAVA = "com.PACKAGE.common.cache.CacheBuilder.newBuilder().build().asMap().
 
 
 def compare(bench, work, small, large):
-    commands = {label: Command([BINARY, "--check", *words], expect="0 errors") for label, words in (("1 x", small), ("10 x", large))}
+    commands = {
+        label: Command([BINARY, "--check", *words], expect="0 errors")
+        for label, words in (("1 x", small), ("10 x", large))
+    }
     times = bench.compare(work, commands, runs=3, cpus=2)
     bench.row(work, times["10 x"].over(times["1 x"]), "x the time", at_most=12)
     bench.row(work, times["10 x"].peak_mb / times["1 x"].peak_mb, "x the memory", at_most=12)
@@ -27,7 +30,9 @@ def spark_ten_times(bench, work):
 def guava_with(path, old, new):
     """Guava, with some bytes replaced by as many in every name and class."""
     files = files_of(*maven_jars(GUAVA))
-    return write_jar(path, {name.replace(old, new): data.replace(old.encode(), new.encode()) for name, data in files.items()})
+    return write_jar(
+        path, {name.replace(old, new): data.replace(old.encode(), new.encode()) for name, data in files.items()}
+    )
 
 
 def launch_words(folder, packages, jars):
@@ -42,7 +47,9 @@ def distinct_libraries(bench, work):
 
 
 def conflicting_jars(bench, work):
-    jars = [guava_with(bench.scratch / f"copy{number}.jar", "SourceFile", f"SourceFi{number:02}") for number in range(50)]
+    jars = [
+        guava_with(bench.scratch / f"copy{number}.jar", "SourceFile", f"SourceFi{number:02}") for number in range(50)
+    ]
     compare(bench, work, *(launch_words(bench.scratch, ["google"], jars[:count]) for count in (5, 50)))
 
 

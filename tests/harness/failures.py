@@ -1,8 +1,9 @@
 """Real class paths that failed for someone (tests/fixtures/failures), for tests and benchmarks."""
 
 import functools
-import tomllib
 from dataclasses import dataclass, field
+
+import tomllib
 
 from harness.cache import FIXTURES
 from harness.jars import write_jar

@@ -102,7 +102,7 @@ USES = [
     "{ java.util.function.IntSupplier later = Base::baseStatic; later.getAsInt(); }",
     "{ java.util.function.ToIntFunction<Leaf> later = Leaf::leafMethod; later.applyAsInt(Tools.leaf()); }",
     "{ java.util.function.Supplier<Object> later = Leaf::new; later.get(); }",
-    "sink = Leaf.class;",
+    "sink = Leaf.class.getName();",
     "sink = new Leaf[1];",
     'sink = (Object) "" instanceof Face;',
     "try { sink = null; } catch (Trouble e) {}",
@@ -114,6 +114,7 @@ class Heir extends Base {
   public int baseMethod() { return super.baseMethod(); }
   int inside() { return hook() + baseField + baseStatic() + new Base().baseMethod(); }
 }"""
+START = "public class Start { public static void run() { User.run(); } }"
 NEVER_CALLED = ["", "", "static Base up() { return Tools.leaf(); }", "static int lazy() { return Leaf.leafStatic(); }"]
 
 
@@ -126,13 +127,15 @@ def user_sources(package, random):
     user = f"class User {{ static Object sink; static void run() {{ {body} }} {random.choice(NEVER_CALLED)} }}"
     return {
         f"{package}/User.java": f"package {package}; import {package}.lib.*;\n{user}{HELPERS}",
-        f"{package}/Start.java": f"package {package}; public class Start {{ public static void run() {{ User.run(); }} }}",
+        f"{package}/Start.java": f"package {package}; {START}",
     }
 
 
 def _change_member(owner, random):
     member = random.choice(owner.members)
-    changes = ["drop", "parameters", "narrow"] if member.name == "new" else ["drop", "retype", "narrow", "static", "final"]
+    changes = (
+        ["drop", "parameters", "narrow"] if member.name == "new" else ["drop", "retype", "narrow", "static", "final"]
+    )
     change = random.choice(changes + ([] if member.is_field or member.name == "new" else ["abstract", "parameters"]))
     if change == "drop":
         owner.members.remove(member)

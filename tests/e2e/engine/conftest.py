@@ -41,7 +41,9 @@ def check(jlaunch):
     """Runs --check. A list among the words stands for -cp and a class path."""
 
     def run(*words, **options):
-        spelled = [part for word in words for part in (["-cp", class_path(*word)] if isinstance(word, list) else [word])]
+        spelled = [
+            part for word in words for part in (["-cp", class_path(*word)] if isinstance(word, list) else [word])
+        ]
         result = jlaunch("--check", "--format", "json", *spelled, **options)
         assert result.status in (0, 1), repr(result)
         checked = Checked(json.loads(result.stdout)["findings"])

@@ -35,7 +35,10 @@ def build(folder, seed):
         if name not in dropped:
             by_package[name.split("/")[0]][name] = data
     main = main_class("".join(f"{package}.Start.run();" for package in sources), against=[old])
-    return [write_jar(folder / "app.jar", main), *(write_jar(folder / f"{p}.jar", by_package[p]) for p in sources)], sources
+    return [
+        write_jar(folder / "app.jar", main),
+        *(write_jar(folder / f"{p}.jar", by_package[p]) for p in sources),
+    ], sources
 
 
 @pytest.mark.jdks(8, 17, 25)
@@ -52,7 +55,9 @@ def test_the_checker_and_the_jvm_agree(java, check, tmp_path, seed):
         if thrown[package] == "nothing":
             return not predicted[package]
         # Java 8 wraps whatever a method reference fails with.
-        return thrown[package] in predicted[package] or (thrown[package] == "BootstrapMethodError" and predicted[package])
+        return thrown[package] in predicted[package] or (
+            thrown[package] == "BootstrapMethodError" and predicted[package]
+        )
 
     disputes = [f"{p}: {thrown[p]}, not {predicted[p]}\n    {sources[p]}" for p in sources if not agree(p)]
     assert not disputes, "\n".join(disputes)

@@ -71,7 +71,9 @@ def test_a_cycle_of_superclasses(java, check, tmp_path):
 @pytest.mark.parametrize("depth", [900, 30_000])
 def test_a_hierarchy_past_the_limit(check, tmp_path, depth):
     names = ["lib/Lib", *(f"lib/C{number}" for number in range(depth)), "java/lang/Object"]
-    write_jar(tmp_path / "lib.jar", {f"{name}.class": bare_class(name, names[at + 1]) for at, name in enumerate(names[:-1])})
+    write_jar(
+        tmp_path / "lib.jar", {f"{name}.class": bare_class(name, names[at + 1]) for at, name in enumerate(names[:-1])}
+    )
     check(*WORDS).clean() if depth < 1000 else check(*WORDS).error("limit", "1000")
 
 

@@ -8,8 +8,14 @@ from harness.javac import compile_java
 from harness.probe import main_class
 
 USE = "opt.Thing.use();"
-HAS = 'static boolean has(String name) { try { Class.forName(name); return true; } catch (ClassNotFoundException e) { return false; } }'
-SET_IN_TRY = 'static boolean flag; static { try { Class.forName("opt.Thing"); flag = true; } catch (Exception e) { flag = false; } }'
+HAS = (
+    "static boolean has(String name) { try { Class.forName(name); return true; } catch "
+    "(ClassNotFoundException e) { return false; } }"
+)
+SET_IN_TRY = (
+    'static boolean flag; static { try { Class.forName("opt.Thing"); flag = true; } catch '
+    "(Exception e) { flag = false; } }"
+)
 SAFELY = "static void safely(Runnable job) { try { job.run(); } catch (LinkageError e) {} }"
 WINDOWS = 'System.getProperty("os.name").startsWith("Windows")'
 
@@ -24,22 +30,34 @@ EXCUSED = {
     "flag-set-in-try": (f"if (!flag) return; {USE}", SET_IN_TRY),
     "inverted-flag": (f"if (!MISSING) {USE}", f'static final boolean MISSING = !has("opt.Thing"); {HAS}'),
     "local-flag": (
-        f'boolean gone = false; try {{ Class.forName("opt.Thing"); }} catch (Exception e) {{ gone = true; }} if (!gone) {USE}',
+        (
+            f'boolean gone = false; try {{ Class.forName("opt.Thing"); }} catch (Exception e) {{ gone = '
+            f"true; }} if (!gone) {USE}"
+        ),
         "",
     ),
     "probe-in-the-condition": (f'if (has("opt.Thing")) {USE}', HAS),
-    "probe-then-use": (f'try {{ Class.forName("opt.Thing"); }} catch (ClassNotFoundException e) {{ return; }} {USE}', ""),
+    "probe-then-use": (
+        f'try {{ Class.forName("opt.Thing"); }} catch (ClassNotFoundException e) {{ return; }} {USE}',
+        "",
+    ),
     "class-or-null": (
         f"if (TYPE != null) {USE}",
         'static final Class<?> TYPE = find(); static Class<?> find() { try { return Class.forName("opt.Thing"); } '
         "catch (Exception e) { return null; } }",
     ),
-    "helper-behind-a-flag": ("if (flag) Helper.go();", f"{SET_IN_TRY} public static class Helper {{ public static void go() {{ {USE} }} }}"),
+    "helper-behind-a-flag": (
+        "if (flag) Helper.go();",
+        f"{SET_IN_TRY} public static class Helper {{ public static void go() {{ {USE} }} }}",
+    ),
     "lambda-under-a-handler": (f"safely(() -> {{ {USE} }});", SAFELY),
     "anonymous-class-under-a-handler": (f"safely(new Runnable() {{ public void run() {{ {USE} }} }});", SAFELY),
     "other-system": (f"if ({WINDOWS}) {USE}", ""),
     "never-called": ("", f"static void unused() {{ {USE} }}"),
-    "never-made": ("((Runnable) new Thread()).run();", f"static class Job implements Runnable {{ public void run() {{ {USE} }} }}"),
+    "never-made": (
+        "((Runnable) new Thread()).run();",
+        f"static class Job implements Runnable {{ public void run() {{ {USE} }} }}",
+    ),
 }
 NOT_EXCUSED = {
     "plain": (USE, ""),
@@ -82,7 +100,10 @@ def test_a_use_that_throws_is_an_error(java, check, tmp_path, place, case):
     check(*words).error("missing-class", "opt.Thing", "Main.main")
 
 
-POM = "<project><dependencies><dependency><groupId>org.example</groupId><artifactId>opt</artifactId>{}</dependency></dependencies></project>"
+POM = (
+    "<project><dependencies><dependency><groupId>org.example</groupId>"
+    "<artifactId>opt</artifactId>{}</dependency></dependencies></project>"
+)
 DECLARED = {
     "osgi": {"manifest": {"Import-Package": 'a;version="[1,2)",opt;version="[1,2)";resolution:=optional'}},
     "optional": {"lib_files": {"META-INF/maven/g/lib/pom.xml": POM.format("<optional>true</optional>")}},
@@ -123,6 +144,13 @@ def test_descriptors_placeholders_identical_copies_and_newer_releases_are_quiet(
     base = compile_java("package lib; public class Base {}")
     newer = {"META-INF/versions/99/lib/Base.class": "not for this Java"}
     write_jar(tmp_path / "app.jar", main_class("new lib.Base();", against=[base]))
-    write_jar(tmp_path / "a.jar", base, newer, stub(""), compile_java("module a {}", release=11), manifest={"Multi-Release": "true"})
+    write_jar(
+        tmp_path / "a.jar",
+        base,
+        newer,
+        stub(""),
+        compile_java("module a {}", release=11),
+        manifest={"Multi-Release": "true"},
+    )
     write_jar(tmp_path / "b.jar", files_of(base), stub("int x;"), compile_java("module b {}", release=11))
     assert not check("-cp", "app.jar:a.jar:b.jar", "Main").findings

@@ -12,7 +12,9 @@ MAIN = ["-cp", "app.jar", "Main"]
 
 @pytest.mark.jdks
 def test_a_method_that_came_with_java_11(java, check, jdk, tmp_path):
-    old_version = {name: data[:7] + b"\x34" + data[8:] for name, data in files_of(main_class('"".isBlank();', release=11)).items()}
+    old_version = {
+        name: data[:7] + b"\x34" + data[8:] for name, data in files_of(main_class('"".isBlank();', release=11)).items()
+    }
     write_jar(tmp_path / "app.jar", old_version)
     java(*MAIN).expect(1 if jdk.release < 11 else 0)
     check(*MAIN).error("missing-member", "String.isBlank") if jdk.release < 11 else check(*MAIN).clean()
@@ -37,7 +39,9 @@ def test_encapsulation_and_add_exports(java, check, jdk, tmp_path):
     option = check(*MAIN).error("jdk-internal", "IllegalAccessError")["fix"].split()[-1]
     java(option, *MAIN).ok()
     check(option, *MAIN).clean()
-    write_jar(tmp_path / "app.jar", classes, manifest={"Main-Class": "Main", "Add-Exports": "java.base/sun.security.x509"})
+    write_jar(
+        tmp_path / "app.jar", classes, manifest={"Main-Class": "Main", "Add-Exports": "java.base/sun.security.x509"}
+    )
     check("-jar", "app.jar").clean()
 
 
@@ -46,7 +50,7 @@ def test_a_jlinked_jdk_that_lacks_a_module(check, jdk, tmp_path, compression):
     image = tmp_path / "image"
     cheap = ["-J-XX:TieredStopAtLevel=1", "-J-XX:+UseSerialGC"]
     run([jdk.tool("jlink"), *cheap, "--add-modules", "java.base", "--compress", compression, "--output", image]).ok()
-    write_jar(tmp_path / "app.jar", main_class('new java.util.ArrayList<>().stream(); new java.sql.Date(0);'))
+    write_jar(tmp_path / "app.jar", main_class("new java.util.ArrayList<>().stream(); new java.sql.Date(0);"))
     run([image / "bin/java", *MAIN], cwd=tmp_path).expect(1, "NoClassDefFoundError")
     check("--java-home", image, *MAIN).error("missing-class", "java.sql.Date", "module")
     check(*MAIN).clean()
@@ -54,7 +58,9 @@ def test_a_jlinked_jdk_that_lacks_a_module(check, jdk, tmp_path, compression):
 
 @pytest.mark.jdks(8, 17)
 def test_a_class_in_a_package_of_the_jdk(java, check, jdk, tmp_path):
-    library = compile_java("package org.w3c.dom; public class Extra {}", "package org.w3c.dom; public interface Node {}")
+    library = compile_java(
+        "package org.w3c.dom; public class Extra {}", "package org.w3c.dom; public interface Node {}"
+    )
     write_jar(tmp_path / "app.jar", main_class("new org.w3c.dom.Extra();", against=[library]))
     write_jar(tmp_path / "xml.jar", library)
     words = ["-cp", "app.jar:xml.jar", "Main"]

@@ -59,7 +59,9 @@ def test_a_provider_counts_only_if_its_service_is_asked_for(java, check, tmp_pat
     check(*words).error("missing-class", "Plugin.run")
 
 
-@pytest.mark.parametrize(("provider", "cause"), [("lib.Gone", "is absent"), ("lib.Base", "is not a"), ("lib.Odd", "constructor")])
+@pytest.mark.parametrize(
+    ("provider", "cause"), [("lib.Gone", "is absent"), ("lib.Base", "is not a"), ("lib.Odd", "constructor")]
+)
 def test_a_broken_service_entry(java, check, tmp_path, provider, cause):
     odd = "package lib; public class Odd extends Thread { public Odd(int size) {} }"
     words = split_build(tmp_path, main_source(ASK), odd, lib_files={SERVICE: provider})
@@ -79,6 +81,16 @@ def test_a_class_named_in_a_string(java, check, tmp_path, name):
     words = split_build(tmp_path, main_source(f"((Runnable) Class.forName({name}).newInstance()).run();"), PLUGIN)
     java(*words).expect(1, "NoClassDefFoundError")
     check(*words).error("missing-class", "Plugin.run")
+
+
+def test_a_class_literal_that_goes_nowhere_only_loads_its_class(java, check, tmp_path):
+    unverifiable = "package lib; public class Lib { Base make() { return new opt.Thing(); } }"
+    words = split_build(tmp_path, main_source("System.out.println(lib.Lib.class.getName());"), unverifiable)
+    java(*words).ok()
+    check(*words).clean()
+    split_build(tmp_path, main_source("lib.Lib.class.getConstructor().newInstance();"), unverifiable)
+    java(*words).expect(1, "NoClassDefFoundError")
+    check(*words).error("missing-class", "on verifying lib.Lib")
 
 
 def test_an_agent(check, tmp_path):
@@ -112,11 +124,14 @@ def test_an_own_method_that_a_library_calls_back(check, tmp_path):
 
 @pytest.mark.parametrize(("condition", "fails"), [("lib.Base", True), ("opt.Thing", False)])
 def test_framework_metadata_and_its_conditions(check, tmp_path, condition, fails):
-    annotation = "package lib; @java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) public @interface"
+    annotation = (
+        "package lib; @java.lang.annotation.Retention(java.lang.annotation.RetentionPolicy.RUNTIME) public @interface"
+    )
     sources = {
         "lib/ConditionalOnClass.java": f"{annotation} ConditionalOnClass {{ Class<?> value(); }}",
         "lib/Bean.java": f"{annotation} Bean {{}}",
-        "lib/Setup.java": f"package lib; @ConditionalOnClass({condition}.class) public class Setup {{ @Bean void make() {{ {USE} }} }}",
+        ("lib/Setup.java": f"package lib; @ConditionalOnClass({condition}.class) public class Setup "
+"{{ @Bean void make() {{ {USE} }} }}"),
     }
     reader = "package org.springframework.core.io.support; public class SpringFactoriesLoader {}"
     main = main_source("new org.springframework.core.io.support.SpringFactoriesLoader();")
@@ -140,7 +155,9 @@ def nested(folder, top, jars):
     """Its Main needs Lib.one(), which only new.jar has."""
     new, old = (compile_java(f"package lib; public class Lib {{ {x} }}") for x in ("public static void one() {}", ""))
     contents = {"old.jar": old, "new.jar": new}
-    own = {f"{top}/classes/{name}": data for name, data in files_of(main_class("lib.Lib.one();", against=[new])).items()}
+    own = {
+        f"{top}/classes/{name}": data for name, data in files_of(main_class("lib.Lib.one();", against=[new])).items()
+    }
     libs = {f"{top}/lib/{name}": write_jar(folder / name, contents[name]).read_bytes() for name in jars}
     return own | libs
 

@@ -2,7 +2,7 @@
 
 import pytest
 
-from harness.jars import files_of, write_jar
+from harness.jars import files_of, write_files, write_jar
 from harness.javac import compile_java
 from harness.locks import locked_paths
 from harness.probe import main_class
@@ -28,8 +28,12 @@ def warnings(check, tmp_path):
 
 
 def test_differing_copies_are_graded(warnings):
-    warnings({"a.jar": library(), "b.jar": library("private int x;")}).one("warning", "differing-copies", "the same API")
-    warnings({"a.jar": library(), "b.jar": library("public int x;")}).one("warning", "differing-copies", "different API")
+    warnings({"a.jar": library(), "b.jar": library("private int x;")}).one(
+        "warning", "differing-copies", "the same API"
+    )
+    warnings({"a.jar": library(), "b.jar": library("public int x;")}).one(
+        "warning", "differing-copies", "different API"
+    )
 
 
 def test_two_versions_of_one_artifact(warnings):
@@ -40,11 +44,15 @@ def test_two_versions_of_one_artifact(warnings):
 
 def test_a_fat_jar(warnings):
     fat = library(names=["A", "B", "C", "D"])
-    warnings({"all.jar": fat, "thin.jar": library("int x;", ["A", "B"])}).one("warning", "embedded-library", "all.jar embeds")
+    warnings({"all.jar": fat, "thin.jar": library("int x;", ["A", "B"])}).one(
+        "warning", "embedded-library", "all.jar embeds"
+    )
 
 
 def test_hidden_configuration(warnings):
-    warnings({"a.jar": {"log4j2.xml": "a"}, "b.jar": {"log4j2.xml": "b"}}).one("warning", "hidden-resource", "a.jar", "b.jar")
+    warnings({"a.jar": {"log4j2.xml": "a"}, "b.jar": {"log4j2.xml": "b"}}).one(
+        "warning", "hidden-resource", "a.jar", "b.jar"
+    )
     warnings({"a.jar": {"logback-spring.xml": "a"}, "b.jar": {"logback.xml": "b"}}).one("warning", "hidden-resource")
     harmless = {"a.jar": {"LICENSE": "a", "reference.conf": "a"}, "b.jar": {"LICENSE": "b", "reference.conf": "b"}}
     assert not warnings(harmless).findings
@@ -58,6 +66,14 @@ def test_a_sealed_package_that_two_jars_supply(java, check, tmp_path):
     words = ["-cp", "app.jar:a.jar:b.jar", "Main"]
     java(*words).expect(1, "SecurityException")
     check(*words).error("sealed-package", "a.jar seals")
+
+
+def test_a_launch_from_the_working_directory_does_not_walk_it(jlaunch, tmp_path):
+    new = library("public static void one() {}")
+    write_files(tmp_path, main_class("lib.Lib.one();", against=[new]), {"/".join("d" * 300) + "/past-the-limit": ""})
+    write_jar(tmp_path / "libs/a.jar", new)
+    write_jar(tmp_path / "libs/b.jar", library())
+    jlaunch("-cp", ".:libs/*", "Main").ok()
 
 
 def numbered(count, members):
@@ -83,7 +99,9 @@ def test_of_fifty_jars_that_all_conflict_the_one_that_works_is_found(jlaunch, tm
     for number in range(50):
         lacking = files_of(whole)["lib/Lib.class"].replace(f"m{number:02}".encode(), b"xxx")
         write_jar(tmp_path / f"libs/{number:02}.jar", whole if number == 31 else {"lib/Lib.class": lacking})
-    write_jar(tmp_path / "app.jar", main_class("".join(f"lib.Lib.m{number:02}();" for number in range(50)), against=[whole]))
+    write_jar(
+        tmp_path / "app.jar", main_class("".join(f"lib.Lib.m{number:02}();" for number in range(50)), against=[whole])
+    )
     jlaunch("--lock", "-cp", "app.jar:libs/*", "Main").ok("31.jar")
     jlaunch().ok()
 
