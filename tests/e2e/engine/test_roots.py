@@ -130,8 +130,10 @@ def test_framework_metadata_and_its_conditions(check, tmp_path, condition, fails
     sources = {
         "lib/ConditionalOnClass.java": f"{annotation} ConditionalOnClass {{ Class<?> value(); }}",
         "lib/Bean.java": f"{annotation} Bean {{}}",
-        ("lib/Setup.java": f"package lib; @ConditionalOnClass({condition}.class) public class Setup "
-"{{ @Bean void make() {{ {USE} }} }}"),
+        "lib/Setup.java": (
+            f"package lib; @ConditionalOnClass({condition}.class) public class Setup "
+            f"{{ @Bean void make() {{ {USE} }} }}"
+        ),
     }
     reader = "package org.springframework.core.io.support; public class SpringFactoriesLoader {}"
     main = main_source("new org.springframework.core.io.support.SpringFactoriesLoader();")
