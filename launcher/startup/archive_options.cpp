@@ -124,15 +124,11 @@ std::optional<std::string> archive_obstacle(const Options& options, ArchiveKind 
   return std::nullopt;
 }
 
-Words quiet_archive_log(const Options& options, ArchiveKind kind) {
-  const bool asked = std::ranges::any_of(
+Words mapping_options(const std::string& path, ArchiveKind kind, const Options& options, int release) {
+  const bool asks_for_log = std::ranges::any_of(
       options, [](const Option& option) { return matches_any_pattern(option.text, {"-Xlog:*cds*", "-Xlog:*aot*"}); });
-  if (asked) return {};
-  return {kind == ArchiveKind::kAot ? "-Xlog:cds*=off,aot*=off" : "-Xlog:cds*=off"};
-}
-
-Words mapping_options(const std::string& path, ArchiveKind kind, const Options& options) {
-  Words words = quiet_archive_log(options, kind);
+  Words words;
+  if (!asks_for_log) words.emplace_back(release >= 25 ? "-Xlog:cds*=off,aot*=off" : "-Xlog:cds*=off");
   words.push_back((kind == ArchiveKind::kAot ? "-XX:AOTCache=" : "-XX:SharedArchiveFile=") + path);
   return words;
 }

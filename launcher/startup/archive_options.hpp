@@ -13,10 +13,8 @@ namespace jlaunch {
 Words options_that_matter(const Options& options, ArchiveKind kind);
 // Why a launch cannot use an archive of this kind at all.
 std::optional<std::string> archive_obstacle(const Options& options, ArchiveKind kind, int release);
-// The options that map the archive, and keep the JVM's remarks about it off standard output.
-Words mapping_options(const std::string& path, ArchiveKind kind, const Options& options);
-// Keeps those remarks off standard output, unless the user has asked for them.
-Words quiet_archive_log(const Options& options, ArchiveKind kind);
+// The options that map the archive, and keep the JVM's remarks about it off standard output unless they are asked for.
+Words mapping_options(const std::string& path, ArchiveKind kind, const Options& options, int release);
 // A diagnostic flag, which leaves the user's own diagnostic flags as locked or unlocked as they were.
 Words with_diagnostic_flag(const std::string& flag, const Options& options);
 

@@ -87,7 +87,7 @@ FastStart plan_fast_start(const LockFile& file, const Jdk& jdk, const VmLaunch& 
   start.dropped = !start.no_archive.empty();
   if (start.dropped) return start;
   start.archive = file.place.resolve(archive.path);
-  start.options = mapping_options(start.archive, archive.kind, options);
+  start.options = mapping_options(start.archive, archive.kind, options, jdk.release);
   // Replayed profiles would send methods to C2 whatever the thresholds are.
   if (archive.kind == ArchiveKind::kAot && start.no_phase.empty()) {
     append(start.options, with_diagnostic_flag("-XX:-AOTReplayTraining", options));

@@ -51,7 +51,8 @@ class Starters:
             (folder / "jlaunch.toml").write_text(f'allow_agents = [{{path = "{self.agent[0].split(":", 1)[1]}"}}]')
         jlaunch("--lock", *self.app.launch).ok()
         port = free_port()
-        client = f"import http.client as h; c = h.HTTPConnection('127.0.0.1', {port}); c.request('GET', '/'); c.getresponse()"
+        client = f"import http.client as h; c = h.HTTPConnection('127.0.0.1', {port})"
+        client += "; c.request('GET', '/'); c.getresponse()"
         until = ["--until-port", port, "--until-command", shlex.join([sys.executable, "-c", client])]
         words = [*(until if self.app.is_server else []), "--", *self.app.arguments_for(port)]
         print(f"{self.name}, JDK {self.jdk.release}:", jlaunch("--train", *words, timeout=TRAINING_TIMEOUT).ok().stdout)

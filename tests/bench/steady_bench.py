@@ -44,9 +44,8 @@ def server(bench, work, jdk):
             process = running.enter_context(Process(command.argv, env=command.env, cwd=bench.scratch))
             process.wait_for_port(command.port)
             first = sorted(ask(command, 1) * 1000 for _ in range(1000))
-            print(
-                f"  {label:<24}first 1,000 requests: median {first[500]:.2f} ms, 99% {first[990]:.2f} ms, all {sum(first):.0f} ms"
-            )
+            latency = f"median {first[500]:.2f} ms, 99% {first[990]:.2f} ms, all {sum(first):.0f} ms"
+            print(f"  {label:<24}first 1,000 requests: {latency}", flush=True)
             if label == BY_HAND:
                 process.stop()
             else:

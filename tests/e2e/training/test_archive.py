@@ -142,6 +142,24 @@ def test_an_option_that_matters_drops_it(trained, option):
     assert_dropped(trained, "32 GB" if option == "-Xmx40g" else option.split("=")[0], option)
 
 
+@pytest.mark.jdks(25, full=[17, 21])
+@pytest.mark.parametrize(
+    "options",
+    [
+        "-XX:+UseZGC",
+        "-Xmx40g --add-opens=java.base/java.lang=ALL-UNNAMED --add-modules=java.sql",
+        "-XX:+UseParallelGC -XX:ObjectAlignmentInBytes=16 --enable-preview",
+        "-Dcom.sun.management.jmxremote",
+    ],
+    ids=lambda options: options.split()[0],
+)
+def test_options_that_the_lock_has_are_trained_with(jlaunch, locked, options):
+    jlaunch("--lock", *options.split(), "-cp", "app.jar", "Trainee").ok()
+    jlaunch(*TRAIN).ok()
+    result = jlaunch(LOG_CLASSES).ok("old code")
+    assert is_archived(result) and result.stderr == ""
+
+
 @pytest.mark.jdks(17)
 def test_a_share_of_a_large_memory_drops_it(trained):
     assert_dropped(trained, "32 GB", "-XX:MaxRAM=64g", "-XX:MaxRAMPercentage=75")
@@ -234,6 +252,12 @@ def test_explain_and_check_say_whether_it_will_be_used(trained, mode):
     trained(mode, "--lockfile", "jlaunch.lock", "-Xmx40g").ok("will not be used", "32 GB")
     archive.unlink()
     trained(mode, "--lockfile", "jlaunch.lock").ok("will not be used", "is missing")
+
+
+@both_kinds
+def test_a_class_trace_lists_archived_classes(trained, tmp_path):
+    assert trained(f"--trace-classes={tmp_path / 'trace'}").ok().output == "old code\n"
+    assert "Trainee$Version" in (tmp_path / "trace").read_text()
 
 
 def test_the_pin_covers_the_archive(trained):

@@ -6,6 +6,7 @@ import signal
 import socket
 import sys
 import time
+from pathlib import Path
 
 import pytest
 
@@ -21,6 +22,13 @@ from harness.training import LOG_CLASSES, TRAIN, archive_of, is_archived, traine
 
 def contents(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir() if path.is_file()}
+
+
+def is_running(pid):
+    try:
+        return ") Z " not in Path(f"/proc/{pid}/stat").read_text()
+    except OSError:
+        return False
 
 
 def test_it_prints_its_steps_the_gain_and_the_new_hash(jlaunch, locked):
@@ -96,9 +104,10 @@ def test_an_interrupted_training_leaves_the_lock_and_no_process(trained, tmp_pat
     with trained.start(*TRAIN, "--", "await", running) as training:
         training.wait_until(running.exists)
         trained(*TRAIN).expect(2, "being trained already")
+        application = int(Path(f"/proc/{training.pid}/task/{training.pid}/children").read_text())
         training.stop(number)
         deadline = time.monotonic() + 30
-        while run(["pgrep", "--session", training.pid, "--runstates", "R,S,D"]).status == 0:
+        while is_running(application):
             assert time.monotonic() < deadline, "the application is still running"
             time.sleep(0.1)
     assert before.items() <= contents(trained.cwd).items()
