@@ -71,7 +71,10 @@ std::vector<LockedFile> boot_class_path_of(const ClassPathEntry& agent, LockedFi
 BroughtCode brought_code(CodeRole role, const std::string& path, int release) {
   if (role == CodeRole::kJarFolders) return folder_contents(path, {"*"});
   if (role == CodeRole::kModulePath && is_directory(path) && !file_exists(join_path(path, "module-info.class"))) {
-    return folder_contents(path, {"*.jar", "module-info.class", "*/module-info.class"});
+    BroughtCode code = folder_contents(path, {"*.jar", "module-info.class", "*/module-info.class"});
+    // With nothing in it to miss, a jar could take the folder's place unseen.
+    if (code.files.empty()) code.files.push_back(listed_path(path));
+    return code;
   }
   if (role != CodeRole::kJavaAgent && role != CodeRole::kClassPath && role != CodeRole::kBootClassPath) {
     return {.files = {listed_path(path)}};

@@ -185,6 +185,17 @@ def test_agents_and_the_boot_class_path_are_locked(jlaunch, tmp_path, jar):
 
 
 @pytest.mark.jdks(11, 25)
+def test_a_jar_cannot_take_the_place_of_an_empty_module_folder(jlaunch, tmp_path):
+    module_jar(tmp_path / "mods/demo.jar")
+    (tmp_path / "first.jar").mkdir()
+    jlaunch("--lock", "-p", "first.jar:mods", "-m", "demo/demo.Main").ok()
+    jlaunch().ok("in module demo")
+    (tmp_path / "first.jar").rmdir()
+    module_jar(tmp_path / "first.jar")
+    jlaunch().refused("first.jar")
+
+
+@pytest.mark.jdks(11, 25)
 def test_the_module_path_is_locked(jlaunch, tmp_path):
     module_jar(tmp_path / "mods/demo.jar")
     jlaunch("--lock", "-p", "mods", "--patch-module", "demo=libs/a.jar", "-m", "demo/demo.Main").ok()
