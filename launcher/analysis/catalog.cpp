@@ -115,16 +115,28 @@ bool Catalog::has(std::string_view name) const {
   return !supply(name).copies.empty();
 }
 
-std::string_view Catalog::absent_part(std::string_view name) const {
+void Catalog::list_packages() const {
   packages_listed_([&] {
-    for (const ClassPathEntry& entry : path().entries) {
-      if (entry.source->kind() != SourceKind::kJar) continue;
-      for (const Resource& resource : entry.source->resources()) {
+    for (std::size_t entry = path().entries.size(); entry-- > 0;) {
+      if (path().source(entry).kind() != SourceKind::kJar) continue;
+      for (const Resource& resource : path().source(entry).resources()) {
+        if (!resource.name.ends_with(".class")) continue;
         std::string_view package = package_of(resource.name);
-        while (resource.name.ends_with(".class") && packages_.insert(package).second) package = package_of(package);
+        bool is_new = packages_.insert_or_assign(package, entry).second;
+        while (is_new) is_new = packages_.try_emplace(package = package_of(package)).second;
       }
     }
   });
+}
+
+std::optional<std::size_t> Catalog::holder_of(std::string_view package) const {
+  list_packages();
+  const auto found = packages_.find(package);
+  return found == packages_.end() ? std::nullopt : found->second;
+}
+
+std::string_view Catalog::absent_part(std::string_view name) const {
+  list_packages();
   const std::size_t shortest = library_of(name).size();
   std::string_view part = package_of(name);
   while (part.size() > shortest && !packages_.contains(package_of(part))) part = package_of(part);

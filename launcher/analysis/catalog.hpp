@@ -6,7 +6,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <unordered_set>
+#include <unordered_map>
 #include <vector>
 
 #include "class_file.hpp"
@@ -62,6 +62,9 @@ class Catalog {
   // For an absent class: the largest package above it of which nothing is here, or else its own. That is about one jar.
   [[nodiscard]] std::string_view absent_part(std::string_view name) const;
 
+  // The first jar with classes in that package.
+  [[nodiscard]] std::optional<std::size_t> holder_of(std::string_view package) const;
+
   [[nodiscard]] const std::map<std::string, Listing, std::less<>>& listings() const { return listings_; }
   [[nodiscard]] const Listing* providers_of(std::string_view service) const;
   // The files that this class reads, by the rules.
@@ -73,6 +76,7 @@ class Catalog {
  private:
   void list_files();
   void name_jars();
+  void list_packages() const;
 
   const Application& application_;
   const NameIndex& index_;
@@ -81,7 +85,8 @@ class Catalog {
   mutable Once platform_opened_;
   mutable std::unique_ptr<const Platform> platform_;
   mutable Once packages_listed_;
-  mutable std::unordered_set<std::string_view> packages_;  // of the jars, and those above them
+  mutable std::unordered_map<std::string_view, std::optional<std::size_t>>
+      packages_;  // the jars', and those above them
   mutable NameTable<Supply> supplies_;
   std::map<std::string, Listing, std::less<>> listings_;
   std::multimap<std::string_view, const Listing*> readers_;

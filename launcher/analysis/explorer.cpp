@@ -79,8 +79,10 @@ void Explorer::dispatch(const Step& call, const Step& creation, std::size_t rece
     selection.fault->cause = fmt::format("a lambda was compiled for another {} than that in {}",
                                          simple_name(creation.type->name), loader_.place_of(*creation.type));
   }
-  // That this call ever meets this object is a guess, so both paths count.
-  yield_.sight(std::move(*selection.fault), call.reach.then(creation.reach).doubted(2 * doubt));
+  // Among many receivers, that this call ever meets this object is a guess, so both paths count.
+  const bool likely = receivers <= kFewReceivers && !call.type->in_jdk;
+  const Reach reach = likely ? call.reach.with(creation.reach) : call.reach.then(creation.reach);
+  yield_.sight(std::move(*selection.fault), reach.doubted(2 * doubt));
 }
 
 void Explorer::initialise(Class& type, const Reach& reach) {

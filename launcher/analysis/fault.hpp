@@ -120,6 +120,7 @@ constexpr std::uint8_t kOnlyNamed = 13;      // by a string that is not seen to 
 constexpr std::uint8_t kMostForAbsence = 6;
 constexpr std::uint8_t kMostForWideAbsence = 12;  // several classes need the absent library
 constexpr std::uint8_t kMostForCopies = 16;       // a hidden jar leaves classes behind that only guesses lead to
+constexpr std::uint8_t kMostForPartAbsence = 22;  // another jar has the rest of its package
 constexpr std::uint8_t kMostForMismatch = 28;
 constexpr std::uint8_t kMostWhenGuarded = 4;  // only notes come of it
 

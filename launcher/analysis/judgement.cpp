@@ -26,8 +26,10 @@ bool has_copies(const Class* type) {
 std::uint8_t most_doubt_for_mismatch(const Fault& fault) {
   const Class* needer = needer_of(fault);
   if (has_copies(fault.subject) || has_copies(fault.named) || has_copies(needer)) return doubts::kMostForCopies;
+  // Old drivers and wrappers lack many methods of the JDK's interfaces, and live.
+  if (fault.selector) return fault.selector.owner->in_jdk ? doubts::kMostForCopies : doubts::kMostForMismatch;
   // A jar that disagrees with itself was released so, and a class that does is a compiler's stand-in.
-  if (fault.selector || (needer != nullptr && needer->entry == fault.subject->entry)) {
+  if (needer != nullptr && needer->entry == fault.subject->entry) {
     return needer == fault.subject ? doubts::kMostForAbsence : doubts::kMostForCopies;
   }
   return doubts::kMostForMismatch;
@@ -97,6 +99,10 @@ std::string_view Examination::excuse_for_absence(Symptom& symptom) {
   const std::string_view library = loader_.catalog().absent_part(name);
   if (probed_.contains(library)) return "a probe asks for its library, so it is optional";
   if (starts_with_any(name, rules.optional_packages)) return "libraries use it only where it is present";
+  // Another jar has its package, so that jar is most likely of the wrong version.
+  const std::size_t holder = loader_.catalog().holder_of(package_of(name)).value_or(needer->entry);
+  const std::uint8_t most = std::min(doubts::kMostForPartAbsence, most_doubt_for_mismatch(fault));
+  if (holder != needer->entry && reach.doubt <= most) return "";
   const bool widely_needed = needers_[library].size() >= kManyNeeders;
   return widely_needed && reach.doubt <= doubts::kMostForWideAbsence ? "" : far;
 }

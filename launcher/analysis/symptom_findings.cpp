@@ -173,6 +173,10 @@ class FindingWriter {
                          catalog_.jar_name(type.supply->copies.front().entry),
                          *platform.classes()->module_of(type.package()));
     }
+    if (const auto holder = type.package().empty() ? std::nullopt : catalog_.holder_of(type.package())) {
+      return fmt::format("{} has its package but not the class, so it may be the wrong version",
+                         catalog_.jar_name(*holder));
+    }
     if (has_jdk_like_name(type.name))
       return fmt::format("neither this Java {} nor the class path has it", platform.release());
     return "nothing on the class path has it";

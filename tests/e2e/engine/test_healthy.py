@@ -4,6 +4,7 @@ import pytest
 
 from harness.healthy import HEALTHY
 from harness.launcher import class_path
+from harness.maven import maven_jars
 
 SCREEN = 40  # lines
 
@@ -33,6 +34,27 @@ def test_a_jar_that_only_a_library_needs_is_missed(java, check, name, removed, m
     words = ["-XX:TieredStopAtLevel=1", "-cp", class_path(*path), application.main, *application.arguments_for(0)]
     assert missed in java(*words).output.replace("/", ".")
     check(path, application.main).one("error", "missing-class", missed)
+
+
+@pytest.mark.parametrize(
+    ("older", "missed"),
+    [
+        ("org.springframework:spring-web:6.1.14", "PreFlightRequestHandler"),
+        ("ch.qos.logback:logback-core:1.2.13", "systemClassloaderIfNull"),
+    ],
+)
+def test_an_older_version_of_one_jar_deep_in_a_framework(java, check, older, missed):
+    application = HEALTHY["boot-web"]()
+    others = [jar for jar in application.jars if jar.name.rsplit("-", 1)[0] != older.split(":")[1]]
+    path = [application.own_jar, *maven_jars(older), *others]
+    words = ["-XX:TieredStopAtLevel=1", "-cp", class_path(*path), application.main, *application.arguments_for(0)]
+    java(*words).expect(1, missed)
+    assert missed in str(check(path, application.main).of("error"))
+
+
+def test_spark_from_its_own_main_class(check):
+    spark = HEALTHY["spark"]()
+    check(*spark.jvm_options, [spark.libs / "*"], "org.apache.spark.deploy.SparkSubmit").clean()
 
 
 def test_the_report_is_the_same_on_one_thread_as_on_many(jlaunch):
