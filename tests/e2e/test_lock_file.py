@@ -18,6 +18,7 @@ def lock(jlaunch, tmp_path):
 DAMAGE = {
     "syntax": ("main =", 'main = "Find', "string"),
     "accent-outside-quotes": ("main =", "main = é", "value"),
+    "table-without-a-name": ("main =", "[=", "key"),
     "merge-conflict": ("main =", "<<<<<<< HEAD", ""),
     "unknown-key": ("main =", 'mian = "Find"', "mian"),
     "unknown-entry-key": ("size =", "sizes = 1", "sizes"),
