@@ -3,20 +3,21 @@
 The others are slow, so each runs once, and is stopped at a time limit.
 """
 
+import contextlib
 import json
-import re
+import subprocess
 import time
-
-from harness.failures import failures
 
 from bench.measure import Command
 from bench.peers import PEERS, complaints_in, peer_command
 from harness import apps
+from harness.failures import failures
 from harness.jdks import default_jdk
 from harness.launcher import BINARY, Launcher, class_path
 from harness.process import Process, free_port
 
 LIMIT_SECONDS = 40
+FAILURES_LIMIT_SECONDS = 120
 
 
 def check_command(application):
@@ -41,73 +42,71 @@ def boot_speed(bench, work):
     bench.row(work, times["jlaunch --check"].over(times["java"]), "x its start time", at_most=0.25)
 
 
-def our_errors(bench, jdk, words):
-    """The text of each error. A finding may stand for many symbols, so each of those counts as one."""
-    report = json.loads(Launcher(BINARY, jdk, bench.scratch)("--check", "--format", "json", *words).stdout)
+def our_errors(bench, words):
+    """The symbols in its errors, since the peers count symbols and not causes."""
+    report = json.loads(Launcher(BINARY, default_jdk(), bench.scratch)("--check", "--format", "json", *words).stdout)
     errors = [finding for finding in report["findings"] if finding["severity"] == "error"]
     return {symbol for finding in errors for symbol in [finding["symbol"], *finding["other_symbols"]]}
 
 
 def peer_complaints(label, paths, limit):
-    """The seconds that it took, and its complaints for each path; or why there are none."""
+    """The seconds that it took, and its complaints for each path that it finished within the limit."""
+    command = peer_command(label, *paths)
     start = time.perf_counter()
-    with Process(peer_command(label, *paths), env=default_jdk().environment()) as process:
-        try:
-            result = process.wait(limit)
-        except AssertionError:
-            return f"stopped at {limit} s"
-    if result.status != 0:
-        return "failed: " + next(iter(re.findall(r"[\w.]+(?:Error|Exception)\b", result.stderr)), "?")
-    return time.perf_counter() - start, complaints_in(result.stdout, len(paths))
+    with Process(command, env=default_jdk().environment()) as process:
+        with contextlib.suppress(subprocess.TimeoutExpired):
+            process.popen.wait(limit)
+        result = process.so_far()
+    assert not result.status, result
+    return time.perf_counter() - start, complaints_in(result.stdout)
 
 
 def on_healthy(application):
-    def measure(bench, work):
+    def measure(bench, work, peers):
         healthy = application()
         print(f"\n| {work} | Time | False alarms |\n|---|---|---|")
         start = time.perf_counter()
-        errors = our_errors(bench, default_jdk(), healthy.launch)
-        print(f"| jlaunch | {time.perf_counter() - start:.2f} s | {len(errors)} |")
-        for label in PEERS:
-            outcome = peer_complaints(label, [[healthy.own_jar, *healthy.jars]], LIMIT_SECONDS)
-            cells = f"{outcome} | " if isinstance(outcome, str) else f"{outcome[0]:.1f} s | {len(outcome[1][0])}"
-            print(f"| {label} | {cells} |", flush=True)
+        errors = our_errors(bench, healthy.launch)
+        print(f"| jlaunch | {time.perf_counter() - start:.1f} s | {len(errors)} |")
+        for label in peers:
+            seconds, found = peer_complaints(label, [[healthy.own_jar, *healthy.jars]], LIMIT_SECONDS)
+            print(f"| {label} | {seconds:.1f} s | {len(found[0]) if found else 'stopped'} |", flush=True)
 
     return measure
 
 
-def score(cases, complaints):
+def score(complaints):
     """Any complaint about the failing path that is gone from the mended one counts as a catch, whatever its words."""
-    caught = sum(bool(failing - fixed) for failing, fixed in zip(complaints[::2], complaints[1::2], strict=True))
-    alarms = sum(map(bool, complaints[1::2]))
-    return f"{caught} of {len(cases)} | {alarms} of {len(cases)}"
+    pairs = list(zip(complaints[::2], complaints[1::2], strict=False))
+    caught = sum(bool(failing - mended) for failing, mended in pairs)
+    return f"{caught} of {len(pairs)} | {sum(bool(mended) for _, mended in pairs)} of {len(pairs)}"
 
 
-def real_failures(bench, work):
+def real_failures(bench, work, peers):
     """The peers run on the default JDK. Cases that need another are left out, as are those that only warn."""
-    jdk = default_jdk()
-    cases = [case for case in failures() if case.symbol and case.jdk == jdk.release]
-    paths = []
-    for case in cases:
-        paths += case.paths(bench.scratch / case.name)
+    cases = [case for case in failures() if case.symbol and case.jdk == default_jdk().release]
+    pairs = [case.paths(bench.scratch / case.name) for case in cases]
+    # Smallest first, so that a peer which is stopped has judged most of them.
+    pairs.sort(key=lambda pair: sum(jar.stat().st_size for jar in pair[0]))
+    paths = [path for pair in pairs for path in pair]
     print(f"\n| {work} | Caught | Mended paths with a false alarm |\n|---|---|---|")
-    ours = [our_errors(bench, jdk, ["-cp", class_path(*jars), "Main"]) for jars in paths]
-    print(f"| jlaunch | {score(cases, ours)} |")
-    for label in PEERS:
-        outcome = peer_complaints(label, paths, 3 * LIMIT_SECONDS)
-        print(f"| {label} | {outcome + ' | ' if isinstance(outcome, str) else score(cases, outcome[1])} |", flush=True)
+    print(f"| jlaunch | {score([our_errors(bench, ['-cp', class_path(*jars), 'Main']) for jars in paths])} |")
+    for label in peers:
+        print(f"| {label} | {score(peer_complaints(label, paths, FAILURES_LIMIT_SECONDS)[1])} |", flush=True)
 
 
-WORK = {
-    "Checking Spark": spark_speed,
-    "Checking Spring Boot with JPA": boot_speed,
-    "Peers on real failures": real_failures,
-    "Peers on Spring Boot with JPA": on_healthy(apps.boot_jpa),
-    "Peers on Spark": on_healthy(apps.spark),
+SPEED = {"Checking Spark": spark_speed, "Checking Spring Boot with JPA": boot_speed}
+BESIDE_PEERS = {
+    "Real failures": real_failures,
+    "Healthy Spring Boot": on_healthy(apps.boot_jpa),
+    "Healthy Spark": on_healthy(apps.spark),
 }
 
 
 def run(bench):
-    for work, measure in WORK.items():
+    for work, measure in SPEED.items():
         if bench.wants(work):
             measure(bench, work)
+    for work, measure in BESIDE_PEERS.items():
+        if peers := [label for label in PEERS if bench.wants(f"{work}, {label}")]:
+            measure(bench, work, peers)

@@ -1,6 +1,7 @@
 """Other linkage checkers, each behind a small driver in tests/fixtures/peers/."""
 
 import functools
+import re
 
 from harness.cache import FIXTURES
 from harness.javac import compile_java
@@ -30,11 +31,7 @@ def peer_command(label, *class_paths):
     return [default_jdk().java, "-cp", _driver_path(label), "Peer", *(class_path(*jars) for jars in class_paths)]
 
 
-def complaints_in(output, count):
-    """A set of distinct complaints for each of the class paths."""
-    complaints = [set() for _ in range(count)]
-    for line in output.splitlines():
-        if line.startswith("complaint "):
-            _, index, text = line.split(" ", 2)
-            complaints[int(index)].add(text)
-    return complaints
+def complaints_in(output):
+    """The set of complaints for each class path that was checked to its end."""
+    finished = re.split(r"^checked \d+$", output, flags=re.MULTILINE)[:-1]
+    return [set(re.findall(r"^complaint \d+ (.*)", part, re.MULTILINE)) for part in finished]
