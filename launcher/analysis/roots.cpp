@@ -89,6 +89,20 @@ class RootFinder {
                          .fix = "correct or remove it in jlaunch.toml"});
   }
 
+  // A run loaded it, which frameworks also do only to look at it. So only what reflection usually makes counts as made,
+  // and its methods count as called only where no annotation or superclass says how it is used.
+  void add_traced(const std::string& name) {
+    if (!catalog_.has(name)) return;
+    add(Action::kLoad, name, doubts::kLookedUp);
+    const Class& type = loader_.load(name);
+    if (!type.usable()) return;
+    const Member* constructor = type.file->method(signature_of("<init>", "()V"));
+    const bool made = constructor != nullptr && constructor->is(Flag::kPublic) && !type.is(Flag::kAbstract);
+    const bool plain = type.super != nullptr && type.super->in_jdk && annotations_of(*type.file, nullptr).empty();
+    if (made) add(Action::kReflect, name, doubts::kLookedUp);
+    if (made || !contains(name, "$")) add(Action::kEnter, name, made && plain ? doubts::kLookedUp : doubts::kOnlyNamed);
+  }
+
   void add(Action action, std::string_view name, std::uint8_t doubt) {
     if (catalog_.has(name)) yield_.add(action, loader_.load(name), {.doubt = doubt, .branched = true});
   }
@@ -139,10 +153,7 @@ Roots find_roots(Loader& loader, const OwnCode& own, const Words& loaded) {
     if (dotted(name) == application.main_class) continue;
     finder.add(Action::kAdopt, name, own.runs_all_of(loader.load(name)) ? doubts::kCallback : doubts::kListed);
   }
-  for (const std::string& name : loaded) {
-    finder.add(Action::kLoad, slashed(name), doubts::kLookedUp);
-    finder.add(Action::kEnter, slashed(name), doubts::kNamed);
-  }
+  for (const std::string& name : loaded) finder.add_traced(slashed(name));
   return std::move(finder).result();
 }
 

@@ -138,14 +138,16 @@ def test_a_full_disk_stops_the_trace_and_not_the_application(jlaunch, folder):
 def reflective(jlaunch, folder):
     """Traces a run that loads lib.First by a name that is in no class file. It needs an absent class."""
     absent = compile_java("package gone; public class Absent { public static void run() {} }")
-    first = compile_java("package lib; public class First { public First() { gone.Absent.run(); } }", against=[absent])
+    first = compile_java(
+        "package lib; public class First { public void run() { gone.Absent.run(); } }", against=[absent]
+    )
     write_jar(folder / "libs/a é%41.jar", first)
     jlaunch(TRACE, *PATH, "load:lib.First", "load:lib.Second").ok()
     return (folder / "trace").read_text()
 
 
 def test_check_follows_reflection_and_lists_unused_jars(jlaunch, java, reflective):
-    java(*PATH, "make:lib.First").expect(1, "NoClassDefFoundError: gone/Absent")
+    java(*PATH, "run:lib.First").expect(1, "NoClassDefFoundError: gone/Absent")
     checked(jlaunch, 0, *PATH)
     report = checked(jlaunch, 1, "--trace", "trace", *PATH)
     assert [error["symbol"] for error in of_severity(report, "error")] == ["gone.Absent"]
@@ -165,6 +167,20 @@ def test_a_trace_as_people_keep_it(jlaunch, folder, reflective):
     write_files(folder, forms)
     for names in (["windows"], ["other-host"], ["first", "second"]):
         assert checked(jlaunch, 1, *(f"--trace={name}" for name in names), *PATH) == expected
+
+
+@pytest.mark.parametrize("application", [apps.groovy, pytest.param(apps.spark, marks=pytest.mark.full)])
+def test_a_trace_raises_no_alarm_on_a_healthy_application(jlaunch, application):
+    healthy = application()
+    jlaunch(TRACE, "-XX:TieredStopAtLevel=1", *healthy.launch, *healthy.arguments).ok(healthy.expected)
+    jlaunch("--check", "--trace", "trace", *healthy.launch).ok("jars supplied no class")
+
+
+@pytest.mark.full
+def test_nor_on_the_classes_that_spring_only_looks_at(jlaunch):
+    boot = apps.boot_jpa()
+    jlaunch(TRACE, "-Dspring.context.exit=onRefresh", *boot.launch, *boot.arguments).ok()
+    jlaunch("--check", "--trace", "trace", *boot.launch).ok("jars supplied no class")
 
 
 @pytest.mark.parametrize(("content", "cause"), [("", "names no class"), ("[Loaded A from a.jar]\n", "trace:1")])
