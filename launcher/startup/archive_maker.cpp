@@ -110,7 +110,7 @@ class ArchiveMaker {
 
   bool make_aot() {
     const std::string configuration = "-XX:AOTConfiguration=" + path_ + ".recording";
-    record({"-XX:AOTMode=record", configuration});
+    if (!record_and_dump({"-XX:AOTMode=record", configuration})) return false;
     // No machine code, since the next host may have another CPU. Later releases may drop some of these flags.
     return dump(ArchiveKind::kAot, Contents::kAll,
                 {"-XX:AOTMode=create", configuration, "-XX:AOTCache=" + path_, "-XX:+IgnoreUnrecognizedVMOptions",
@@ -119,8 +119,8 @@ class ArchiveMaker {
   }
 
   bool make_dynamic() {
-    record({"-XX:ArchiveClassesAtExit=" + path_, "-XX:DumpLoadedClassList=" + class_list_});
-    return is_accepted(ArchiveKind::kDynamic);
+    return record_and_dump({"-XX:ArchiveClassesAtExit=" + path_, "-XX:DumpLoadedClassList=" + class_list_}) &&
+           is_accepted(ArchiveKind::kDynamic);
   }
 
   void make_static() {
@@ -146,16 +146,40 @@ class ArchiveMaker {
     write_atomically(class_list_, join(lines, "\n"));
   }
 
+  // The JVM may refuse to dump, or crash at it, as 17 does on lambdas in signed jars. Only a run that dumps nothing can
+  // tell that from the application's own failure.
+  bool record_and_dump(Words words) {
+    words.push_back(crash_report_option());
+    run_application(words);
+    if (last_.status == 0) {
+      require_success();
+      return true;
+    }
+    unlink(class_list_.c_str());
+    last_.failure = fmt::format("the recording run failed ({})", last_.failure);
+    return false;
+  }
+
   void record(const Words& words) {
+    run_application(words);
+    require_success();
+  }
+
+  void run_application(const Words& words) {
     training_.report("running the application");
     VmLaunch launch = training_.launch;
     append(launch.options, words);
-    const Trial trial = run_trial([&] { return run_archiving_vm(training_.jdk, launch); }, training_.stop);
-    if (trial.failure.empty()) return;
-    fail_training(training_, "the application failed", trial,
+    last_ = run_trial([&] { return run_archiving_vm(training_.jdk, launch); }, training_.stop);
+  }
+
+  void require_success() const {
+    if (last_.failure.empty()) return;
+    fail_training(training_, "the application failed", last_,
                   "give it arguments after -- with which it succeeds; a server needs --until-port, --until-line, "
                   "--until-command or --until-seconds");
   }
+
+  [[nodiscard]] std::string crash_report_option() const { return "-XX:ErrorFile=" + path_ + ".crash"; }
 
   bool dump(ArchiveKind kind, Contents contents, const Words& words) {
     training_.report("making the archive");
@@ -195,7 +219,7 @@ class ArchiveMaker {
   // A JVM that runs no application and no agent.
   [[nodiscard]] VmLaunch bare_launch(ArchiveKind kind, const std::string& class_path, const Words& words) const {
     VmLaunch launch{.options = {"-XX:+UnlockDiagnosticVMOptions", "-XX:+UnlockExperimentalVMOptions",
-                                "-XX:ErrorFile=" + path_ + ".crash", "-Djava.class.path=" + class_path},
+                                crash_report_option(), "-Djava.class.path=" + class_path},
                     .actions = {.exit_after_version = true}};
     append(launch.options, options_that_matter(options_, kind));
     append(launch.options, words);

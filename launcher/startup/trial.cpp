@@ -136,6 +136,7 @@ class TrialRun {
   }
 
   Trial ended(int status) {
+    trial_.status = status;
     trial_.time = {.wall = elapsed(), .cpu = cpu_of_ended_children() - cpu_before_};
     // A process that it left behind may print for ever.
     for (int chunks = 0; chunks < 16 && listen(); ++chunks) {

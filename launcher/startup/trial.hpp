@@ -11,6 +11,7 @@ namespace jlaunch {
 struct Trial {
   std::string failure;  // empty if it ended well, or ran until it was stopped
   std::string output;   // the last of it
+  int status = 0;       // if it ended by itself
   StartTime time;       // until it ended or was stopped
 };
 

@@ -41,9 +41,17 @@ class Starters:
         aot = self.jdk.release >= 25
         make, use = ("AOTCacheOutput", "AOTCache") if aot else ("ArchiveClassesAtExit", "SharedArchiveFile")
         modules = ["--add-modules=java.instrument"] if aot and self.agent else []
-        folder = self._cached("java", lambda folder: self._run_once(folder, [*modules, f"-XX:{make}=app.jsa"]))
-        assert (folder / "app.jsa").exists(), f"java made no archive for {self.name}"
-        return f"-XX:{use}={folder / 'app.jsa'}"
+
+        def build(folder):
+            self._run_once(folder, [*modules, f"-XX:{make}=app.jsa"])
+            if not (folder / "app.jsa").exists():  # JDK 17 crashes on some applications
+                self._run_once(folder, ["-XX:DumpLoadedClassList=classes"])
+                dump = ["-Xshare:dump", "-XX:SharedClassListFile=classes", "-XX:SharedArchiveFile=app.jsa"]
+                Launcher(self.jdk.java, self.jdk, folder)(*dump, "-cp", self.app.class_path).ok()
+
+        archive = self._cached("java", build) / "app.jsa"
+        assert archive.exists(), f"java made no archive for {self.name}"
+        return f"-XX:{use}={archive}"
 
     def _train(self, folder):
         jlaunch = Launcher(BINARY, self.jdk, folder)

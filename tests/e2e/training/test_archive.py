@@ -142,7 +142,7 @@ def test_an_option_that_matters_drops_it(trained, option):
     assert_dropped(trained, "32 GB" if option == "-Xmx40g" else option.split("=")[0], option)
 
 
-@pytest.mark.jdks(25, full=[17, 21])
+@pytest.mark.jdks(17, 25, full=[21])
 @pytest.mark.parametrize(
     "options",
     [

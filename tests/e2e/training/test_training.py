@@ -132,6 +132,13 @@ def test_with_no_room_for_the_archive_nothing_changes(jlaunch, locked):
     assert contents(locked) == before
 
 
+@pytest.mark.jdks(17, 25)
+def test_a_crash_of_the_recording_jvm_leads_to_a_static_archive(jlaunch, locked):
+    jlaunch(*TRAIN, "--", "crash-once", "crashed").ok("trying a static archive")
+    assert read_lock(locked)["archive"]["kind"] == "static"
+    assert is_archived(jlaunch(LOG_CLASSES).ok())
+
+
 def test_a_program_that_runs_only_once_still_gets_its_archive(jlaunch, locked):
     jlaunch("--train", "--", "create", "output").ok("nothing is measured")
     assert read_lock(locked)["archive"]["phase_milliseconds"] == 0
