@@ -54,6 +54,7 @@ int run_archiving_vm(const Jdk& jdk, const VmLaunch& launch) {
 enum class Contents : std::uint8_t {
   kAll,
   kClassPath,  // no classes of the application's own loaders, whose sources and parents the dump may not find
+  kNoLambdas,  // nor their generated classes, on which 17 can crash
   kJdk,
 };
 
@@ -128,9 +129,10 @@ class ArchiveMaker {
     // G1 is the collector under which the JVM archives objects too.
     const Words words = {"-Xshare:dump", "-XX:+UseG1GC", "-XX:SharedClassListFile=" + class_list_,
                          "-XX:SharedArchiveFile=" + path_};
-    for (const Contents contents : {Contents::kAll, Contents::kClassPath, Contents::kJdk}) {
+    for (const Contents contents : {Contents::kAll, Contents::kClassPath, Contents::kNoLambdas, Contents::kJdk}) {
       if (contents == Contents::kAll && !served_.directory.empty()) continue;
-      if (contents == Contents::kClassPath) forget_other_loaders();
+      if (contents == Contents::kClassPath) strike_from_list(" source: ");
+      if (contents == Contents::kNoLambdas) strike_from_list("@lambda-proxy ");
       if (contents == Contents::kJdk)
         training_.report(fmt::format("{}; trying the JDK's classes alone", last_.failure));
       if (dump(ArchiveKind::kStatic, contents, words) && is_accepted(ArchiveKind::kStatic)) return;
@@ -139,10 +141,10 @@ class ArchiveMaker {
                   "see the JVM's words; the lock's folder needs room for a few hundred MB");
   }
 
-  void forget_other_loaders() const {
+  void strike_from_list(std::string_view mark) const {
     if (!file_exists(class_list_)) return;
     Words lines = split(read_file(class_list_, 256 * limits::kMebibyte), '\n');
-    std::erase_if(lines, [](const std::string& line) { return contains(line, " source: "); });
+    std::erase_if(lines, [&](const std::string& line) { return contains(line, mark); });
     write_atomically(class_list_, join(lines, "\n"));
   }
 

@@ -44,8 +44,10 @@ class Starters:
 
         def build(folder):
             self._run_once(folder, [*modules, f"-XX:{make}=app.jsa"])
-            if not (folder / "app.jsa").exists():  # JDK 17 crashes on some applications
+            if not (folder / "app.jsa").exists():  # JDK 17 crashes on the lambdas of some applications
                 self._run_once(folder, ["-XX:DumpLoadedClassList=classes"])
+                listed = (folder / "classes").read_text().splitlines(keepends=True)
+                (folder / "classes").write_text("".join(line for line in listed if "@lambda-proxy" not in line))
                 dump = ["-Xshare:dump", "-XX:SharedClassListFile=classes", "-XX:SharedArchiveFile=app.jsa"]
                 Launcher(self.jdk.java, self.jdk, folder)(*dump, "-cp", self.app.class_path).ok()
 

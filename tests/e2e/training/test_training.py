@@ -12,10 +12,11 @@ import pytest
 
 from harness import apps
 from harness.cache import ROOT
-from harness.jars import files_of, tamper, write_files
+from harness.jars import files_of, tamper, write_files, write_jar
+from harness.javac import compile_java
 from harness.launcher import BINARY
 from harness.locks import read_lock, sha256_of
-from harness.probe import marked_jar, module_jar
+from harness.probe import main_class, marked_jar, module_jar
 from harness.process import free_port, run
 from harness.training import LOG_CLASSES, TRAIN, archive_of, is_archived, trainee_jar
 
@@ -137,6 +138,21 @@ def test_a_crash_of_the_recording_jvm_leads_to_a_static_archive(jlaunch, locked)
     jlaunch(*TRAIN, "--", "crash-once", "crashed").ok("trying a static archive")
     assert read_lock(locked)["archive"]["kind"] == "static"
     assert is_archived(jlaunch(LOG_CLASSES).ok())
+
+
+@pytest.mark.jdks(17, full=[11, 21, 25])
+def test_lambdas_of_an_interface_in_a_signed_jar(jlaunch, jdk, tmp_path):
+    """JDK 17.0.15 crashes when it archives them."""
+    signed = write_jar(tmp_path / "signed.jar", compile_java("package signed; public interface Task { void run(); }"))
+    main = main_class('signed.Task task = () -> System.out.println("ran"); task.run();', against=[signed])
+    write_jar(tmp_path / "app.jar", main)
+    keys = ["-J-XX:TieredStopAtLevel=1", "-keystore", tmp_path / "keys", "-storepass", "for-tests"]
+    run([jdk.tool("keytool"), *keys, "-genkeypair", "-alias", "test", "-keyalg", "EC", "-dname", "CN=test"]).ok()
+    run([jdk.tool("jarsigner"), *keys, signed, "test"]).ok()
+    jlaunch("--lock", "-cp", "app.jar:signed.jar", "Main").ok()
+    jlaunch(*TRAIN).ok()
+    assert is_archived(jlaunch(LOG_CLASSES).ok("ran"), "Main")
+    assert len(contents(tmp_path)) == 5
 
 
 def test_a_program_that_runs_only_once_still_gets_its_archive(jlaunch, locked):
