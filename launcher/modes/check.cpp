@@ -48,7 +48,7 @@ Findings faults_of_files(const Plan& plan, const Application& application) {
   if (plan.vm.main.kind != MainKind::kJar || !application.main_class.empty() || !findings.empty()) return findings;
   if (!file_exists(jar)) throw file_error("read", jar, ENOENT);
   if (jar.ends_with(".war")) return {};  // a server starts it
-  return {{.kind = "no-main-class",
+  return {{.kind = "main-class",
            .message = fmt::format("{} has no Main-Class in its manifest", jar),
            .symbol = file_name(jar),
            .jars = {jar},
