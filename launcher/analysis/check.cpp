@@ -95,8 +95,14 @@ CheckResult check_application(const Application& application, const CheckOptions
       .in_container = unpacked.in_container,
       .may_swap = [&](const Swap& swap) { return is_unsettled(path, Unsettled::kEverything, swap); },
       .progress = progress};
-  const Examination examination(catalog, given_ranks(path), plan);
-  Advisories copies = advise_on_copies(catalog);
+  // The walk starts on one thread, so the copies are compared meanwhile.
+  std::optional<Examination> examined;
+  Advisories copies;
+  parallel_for(2, [&](std::size_t task) {
+    if (task == 0) examined.emplace(catalog, given_ranks(path), plan);
+    if (task == 1) copies = advise_on_copies(catalog);
+  });
+  const Examination& examination = *examined;
 
   CheckResult result{.findings = examination.root_findings(),
                      .class_path = path,

@@ -64,6 +64,7 @@ ClassFile::ClassFile(std::string bytes) : bytes_(std::move(bytes)) {
   read_members(reader);
   field_count_ = members_.size();
   read_members(reader);
+  for (const Member& each : methods()) method_bits_[each.signature % method_bits_.size()] = true;
   attributes_ = place_of(reader);
   std::ignore = find_attribute(reader, "");
   if (!reader.done()) throw Malformed("it has extra bytes at its end");
@@ -95,7 +96,13 @@ void ClassFile::check_constants() const {
   for (std::size_t index = 1; index < constants_.size(); ++index) {
     const Constant tag = kind(index);
     if (tag == Constant::kClass || tag == Constant::kString) std::ignore = text_of(index, tag);
-    if (tag >= Constant::kField && tag <= Constant::kInterfaceMethod) std::ignore = reference(index);
+    if (tag < Constant::kField || tag > Constant::kNameAndType) continue;
+    ByteReader parts = constant(index, tag);
+    const bool of_texts = tag == Constant::kNameAndType;
+    for (const Constant expected : {Constant::kClass, Constant::kNameAndType}) {
+      if (const std::uint16_t part = parts.u2(); kind(part) != (of_texts ? Constant::kText : expected))
+        throw_bad_constant(part);
+    }
   }
 }
 
@@ -133,7 +140,7 @@ const Member* ClassFile::field(Signature signature) const {
 }
 
 const Member* ClassFile::method(Signature signature) const {
-  return find_member(methods(), signature);
+  return method_bits_[signature % method_bits_.size()] ? find_member(methods(), signature) : nullptr;
 }
 
 Constant ClassFile::kind(std::size_t index) const {

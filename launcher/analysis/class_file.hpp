@@ -1,6 +1,7 @@
 // One class file (JVMS chapter 4). Parsing finds where things lie; code and attributes are decoded when asked for.
 #pragma once
 
+#include <bitset>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -125,6 +126,7 @@ class ClassFile {
   std::vector<std::uint32_t> bootstraps_;
   std::vector<std::string_view> parents_;
   std::vector<Member> members_;
+  std::bitset<256> method_bits_;  // by signature. Most searches find nothing, and this spares them the cache misses
   std::string_view name_;
   std::size_t field_count_ = 0;
   std::uint32_t attributes_ = 0;

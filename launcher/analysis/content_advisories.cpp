@@ -58,7 +58,7 @@ void advise_on_jdk_classes(const Catalog& catalog, Findings& findings) {
     Finding& finding = findings.emplace_back(advisory(catalog, "hidden-by-jdk", {entry}));
     finding.symbol = catalog.jar_name(entry);
     finding.message = fmt::format("the JDK hides {} of {}", counted(hidden.size(), "class"), catalog.jar_name(entry));
-    finding.cause = fmt::format("the JVM looks for such as {} in the JDK first", dotted(*hidden.begin()));
+    finding.cause = fmt::format("the JVM takes {} and its like from the JDK", dotted(*hidden.begin()));
     finding.fix = "remove the jar, if it has nothing else that you need";
   }
 }

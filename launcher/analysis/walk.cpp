@@ -10,7 +10,7 @@ namespace {
 constexpr std::size_t kDoubtLevels = doubts::kMostForMismatch + 1;
 constexpr std::size_t kVisitsPerTask = 48;
 // Most waves are small, and on a busy machine a new thread takes longer to start than they take to do.
-constexpr std::size_t kVisitsWorthThreads = 512;
+constexpr std::size_t kVisitsWorthThreads = 256;
 // Bounds what a wave holds at once, and lets later waves drop the steps that this one took.
 constexpr std::size_t kVisitsPerWave = 8192;
 
