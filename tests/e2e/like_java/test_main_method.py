@@ -105,7 +105,8 @@ def test_a_source_file(same, tmp_path):
 @pytest.mark.jdks(17, full=[11, 21, 25])
 def test_a_script_with_a_source_release(same, tmp_path):
     write_files(tmp_path, {"script": "#!/usr/bin/java --source 11\n" + SCRIPT})
-    same("--source 11 -cp app.jar", "script", "x").ok("jdk.internal.javac.source=[11]", "argument=[x]")
+    result = same("-cp", "app.jar", "--source 11 -Da=1", "script", "x")
+    result.ok("jdk.internal.javac.source=[11]", "a=[1]", "argument=[x]")
 
 
 @pytest.mark.jdks(8, 21, full=[11, 17, 25])
