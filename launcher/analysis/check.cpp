@@ -1,11 +1,11 @@
 #include "jlaunch/analysis/check.hpp"
 
 #include "advisories.hpp"
+#include "jlaunch/analysis/unpacking.hpp"
 #include "jlaunch/base/error.hpp"
 #include "jlaunch/classpath/class_files.hpp"
 #include "names.hpp"
 #include "symptom_findings.hpp"
-#include "unpacking.hpp"
 
 namespace jlaunch {
 namespace {

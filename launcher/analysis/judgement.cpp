@@ -97,13 +97,15 @@ std::string_view Examination::excuse_for_absence(Symptom& symptom) {
   if (need.optional) return "its user declares it optional";
   if (own_.runs_all_of(*needer)) return "";
   const std::string_view library = loader_.catalog().absent_part(name);
-  if (probed_.contains(library)) return "a probe asks for its library, so it is optional";
+  const bool widely_needed = needers_[library].size() >= kManyNeeders;
+  // One jar's probe does not make a library optional for another, whose pom requires it.
+  const bool required = widely_needed && !need.artifact.empty();
+  if (probed_.contains(library) && !required) return "a probe asks for its library, so it is optional";
   if (starts_with_any(name, rules.optional_packages)) return "libraries use it only where it is present";
   // Another jar has its package, so that jar is most likely of the wrong version.
   const std::size_t holder = loader_.catalog().holder_of(package_of(name)).value_or(needer->entry);
   const std::uint8_t most = std::min(doubts::kMostForPartAbsence, most_doubt_for_mismatch(fault));
   if (holder != needer->entry && reach.doubt <= most) return "";
-  const bool widely_needed = needers_[library].size() >= kManyNeeders;
   return widely_needed && reach.doubt <= doubts::kMostForWideAbsence ? "" : far;
 }
 

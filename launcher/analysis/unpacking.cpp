@@ -1,4 +1,4 @@
-#include "unpacking.hpp"
+#include "jlaunch/analysis/unpacking.hpp"
 
 #include <algorithm>
 

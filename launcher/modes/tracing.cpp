@@ -1,6 +1,6 @@
 #include "tracing.hpp"
 
-#include "../analysis/unpacking.hpp"
+#include "jlaunch/analysis/unpacking.hpp"
 #include "jlaunch/base/paths.hpp"
 #include "jlaunch/classpath/class_files.hpp"
 #include "jlaunch/classpath/name_index.hpp"

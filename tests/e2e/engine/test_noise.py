@@ -119,6 +119,15 @@ def test_what_a_jar_declares_optional_is_excused_unless_it_is_plainly_called(che
     check(*build(tmp_path, "library", USE, "", **DECLARED[how])).error("missing-class", "opt.Thing")
 
 
+def test_a_probe_elsewhere_does_not_excuse_a_library_that_a_pom_requires(java, check, tmp_path):
+    users = "".join(f"static class {name} {{ static void run() {{ {USE} }} }}" for name in "ABC")
+    body = 'has("opt.Other"); if (!Boolean.getBoolean("off")) { A.run(); B.run(); C.run(); }'
+    pom = {"META-INF/maven/g/lib/pom.xml": POM.format("")}
+    words = build(tmp_path, "library", body, HAS + users, lib_files=pom)
+    java(*words).expect(1, "NoClassDefFoundError")
+    check(*words).error("missing-class", "opt.Thing")
+
+
 def test_a_pom_names_the_jar_to_add(check, tmp_path):
     words = build(tmp_path, "library", USE, "", lib_files={"META-INF/maven/g/lib/pom.xml": POM.format("")})
     assert "org.example:opt" in check(*words).error("missing-class")["fix"]
