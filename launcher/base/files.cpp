@@ -35,7 +35,7 @@ Descriptor create_beside(const std::string& target, std::string& temporary) {
 }  // namespace
 
 FileStatus file_status(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   if (stat(anchored(path).c_str(), &status) != 0) {
     if (errno == ENOENT || errno == ENOTDIR || errno == ENAMETOOLONG) return {};
     throw file_error("read", path, errno);
@@ -45,12 +45,12 @@ FileStatus file_status(const std::string& path) {
 }
 
 bool is_regular_file(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   return stat(anchored(path).c_str(), &status) == 0 && S_ISREG(status.st_mode);
 }
 
 bool is_directory(const std::string& path) {
-  struct stat status {};
+  struct stat status{};
   return stat(anchored(path).c_str(), &status) == 0 && S_ISDIR(status.st_mode);
 }
 
@@ -71,7 +71,7 @@ Descriptor::~Descriptor() {
 
 InputFile::InputFile(std::string path)
     : path_(std::move(path)), descriptor_(open(anchored(path_).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK)) {
-  struct stat status {};
+  struct stat status{};
   if (descriptor_.get() < 0 || fstat(descriptor_.get(), &status) != 0) throw file_error("read", path_, errno);
   if (!S_ISREG(status.st_mode)) {
     throw Error("file", fmt::format("cannot read {}: it is not a regular file", shown_path(path_)), "check the path");
@@ -126,7 +126,7 @@ bool write_all(int descriptor, std::string_view bytes) {
 
 void write_atomically(const std::string& path, std::string_view content) {
   const std::string target = on_disk(real_path(path));
-  struct stat old {};
+  struct stat old{};
   const bool replaces = stat(target.c_str(), &old) == 0;
   if (replaces && !S_ISREG(old.st_mode)) {
     throw Error("file", fmt::format("cannot write {}: it is not a regular file", shown_path(path)), "name a file");

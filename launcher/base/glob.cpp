@@ -35,7 +35,8 @@ void expand_parts(const std::string& path, Parts pattern, Words& found) {
     });
   } else {
     for (const std::string& name : list_directory(path)) {
-      if (fnmatch(pattern[0].c_str(), name.c_str(), 0) == 0) expand_parts(join_path(path, name), pattern.subspan(1), found);
+      if (fnmatch(pattern[0].c_str(), name.c_str(), 0) == 0)
+        expand_parts(join_path(path, name), pattern.subspan(1), found);
     }
   }
 }

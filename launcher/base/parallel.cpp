@@ -26,9 +26,9 @@ std::string control_text(const std::string& path) {
 }
 
 std::size_t quota_in_cpus(const std::string& folder, bool unified) {
-  const Words numbers = split_any(unified ? control_text(folder + "/cpu.max")
-                                          : control_text(folder + "/cpu.cfs_quota_us") +
-                                                control_text(folder + "/cpu.cfs_period_us"));
+  const Words numbers =
+      split_any(unified ? control_text(folder + "/cpu.max")
+                        : control_text(folder + "/cpu.cfs_quota_us") + control_text(folder + "/cpu.cfs_period_us"));
   if (numbers.size() != 2) return SIZE_MAX;
   const std::int64_t quota = parse_integer(numbers[0]).value_or(0);
   const std::int64_t period = parse_integer(numbers[1]).value_or(0);

@@ -13,7 +13,9 @@ char lower_letter(char letter) {
 
 // The length of the well-formed UTF-8 character that `text` starts with, or 0.
 std::size_t character_length(std::string_view text) {
-  const auto byte = [&](std::size_t at) -> unsigned { return at < text.size() ? static_cast<unsigned char>(text[at]) : 0; };
+  const auto byte = [&](std::size_t at) -> unsigned {
+    return at < text.size() ? static_cast<unsigned char>(text[at]) : 0;
+  };
   const unsigned lead = byte(0);
   if (lead < 0x80) return 1;
   if (lead < 0xC2 || lead > 0xF4) return 0;
@@ -186,7 +188,8 @@ std::string shell_words(const Words& words) {
 
 std::string counted(std::size_t count, std::string_view noun) {
   if (count == 1) return fmt::format("1 {}", noun);
-  if (noun.ends_with('y') && !noun.ends_with("ey")) return fmt::format("{} {}ies", count, noun.substr(0, noun.size() - 1));
+  if (noun.ends_with('y') && !noun.ends_with("ey"))
+    return fmt::format("{} {}ies", count, noun.substr(0, noun.size() - 1));
   return fmt::format("{} {}{}", count, noun, noun.ends_with('s') ? "es" : "s");
 }
 

@@ -150,7 +150,8 @@ std::vector<TomlTable> TomlTable::tables(std::string_view key, std::string_view 
   std::vector<TomlTable> result;
   const toml::node* found = node_->find(key);
   if (found == nullptr) return result;
-  const std::string wrong_shape = fmt::format("`{}` must be a list of {}tables", key, short_key.empty() ? "" : "strings or ");
+  const std::string wrong_shape =
+      fmt::format("`{}` must be a list of {}tables", key, short_key.empty() ? "" : "strings or ");
   if (!found->is_array()) fail(key, wrong_shape);
   for (const toml::node& item : *found->as_array()) {
     if (!item.is_table() && (short_key.empty() || !item.is_string())) fail(key, wrong_shape);

@@ -180,7 +180,9 @@ Zip::Zip(Extent extent) : extent_(std::move(extent)) {
   const ExtentReader reader(extent_);
   auto end = find_end(reader, kEndBytes);
   if (!end) end = find_end(reader, kEndBytes + kLongestComment);
-  if (!end) throw ZipError(reader.has_at(0, kLocalMagic) ? "it is truncated: its end record is missing" : "it is not a zip file");
+  if (!end)
+    throw ZipError(reader.has_at(0, kLocalMagic) ? "it is truncated: its end record is missing"
+                                                 : "it is not a zip file");
   if (end->position == 0) return;
   if (!end->fits()) throw ZipError("its end record is damaged");
   const std::size_t size = end->directory_size;

@@ -65,7 +65,8 @@ std::vector<Copy> NameIndex::copies(std::string_view name) const {
     found.push_back({.entry = nodes_[node].entry, .resource = *nodes_[node].resource});
   }
   for (const std::size_t entry : probed_) {
-    if (const auto resource = class_path_.source(entry).find(name)) found.push_back({.entry = entry, .resource = *resource});
+    if (const auto resource = class_path_.source(entry).find(name))
+      found.push_back({.entry = entry, .resource = *resource});
   }
   std::ranges::sort(found, {}, &Copy::entry);
   return found;

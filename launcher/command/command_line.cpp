@@ -75,7 +75,8 @@ class WordSorter {
     Words values;
     if (equals != std::string::npos) values.push_back(word.substr(equals + 1));
     if (spec->value == FlagValue::kNone && !values.empty()) complain(fmt::format("{} takes no value", spec->name));
-    const std::size_t wanted = spec->value == FlagValue::kTwo ? 2 : static_cast<std::size_t>(spec->value == FlagValue::kOne);
+    const std::size_t wanted =
+        spec->value == FlagValue::kTwo ? 2 : static_cast<std::size_t>(spec->value == FlagValue::kOne);
     while (values.size() < wanted) {
       values.push_back(next().value_or(""));
       mark_as_own();
@@ -96,7 +97,8 @@ class WordSorter {
 void read_own_variable(CommandLine& line, bool argument_files) {
   const auto words = variable_words(environment_variable("JLAUNCH_OPTS").value_or(""));
   if (!words) {
-    line.mistakes.push_back({.kind = "usage", .message = "JLAUNCH_OPTS has a quote that is not closed", .fix = "close it"});
+    line.mistakes.push_back(
+        {.kind = "usage", .message = "JLAUNCH_OPTS has a quote that is not closed", .fix = "close it"});
     return;
   }
   line.own_variable_words = WordSorter(*words, argument_files, line).sort();

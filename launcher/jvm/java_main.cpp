@@ -58,7 +58,8 @@ jobject JavaMain::platform_string(const std::string& bytes) {
 
 bool JavaMain::show_settings(std::size_t stack_size) {
   if (!launch_.actions.show_settings) return true;
-  jmethodID show = helper_method("showSettings", release_ == 8 ? "(ZLjava/lang/String;JJJZ)V" : "(ZLjava/lang/String;JJJ)V");
+  jmethodID show =
+      helper_method("showSettings", release_ == 8 ? "(ZLjava/lang/String;JJJZ)V" : "(ZLjava/lang/String;JJJ)V");
   jobject option = show != nullptr ? platform_string(*launch_.actions.show_settings) : nullptr;
   if (option == nullptr) return false;
   env_->CallStaticVoidMethod(helper_, show, JNI_TRUE, option, static_cast<jlong>(size_option(launch_.options, "-Xms")),

@@ -46,7 +46,8 @@ std::optional<std::string> shimmed_home(const std::string& folder) {
 
 void make_shim(const Jdk& jdk, const std::string& folder) {
   if (file_exists(folder) && !shimmed_home(folder) && !list_directory(folder).empty()) {
-    throw Error("shim", fmt::format("{} has other files in it, and is not a shim", folder), "name a new or empty folder");
+    throw Error("shim", fmt::format("{} has other files in it, and is not a shim", folder),
+                "name a new or empty folder");
   }
   try {
     std::filesystem::create_directories(join_path(folder, "bin"));

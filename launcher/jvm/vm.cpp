@@ -69,7 +69,8 @@ void announce_memory_tracking(const Words& options) {
 Words complete_options(const VmLaunch& launch, int release) {
   Words options = launch.options;
   if (launch.main.kind == MainKind::kModule) options.push_back("-Djdk.module.main=" + split(launch.main.name, '/')[0]);
-  if (launch.main.kind != MainKind::kNone) options.push_back("-Dsun.java.command=" + java_command_text(launch, release));
+  if (launch.main.kind != MainKind::kNone)
+    options.push_back("-Dsun.java.command=" + java_command_text(launch, release));
   options.emplace_back("-Dsun.java.launcher=SUN_STANDARD");
   if (release < 13) options.push_back(fmt::format("-Dsun.java.launcher.pid={}", getpid()));
   return options;

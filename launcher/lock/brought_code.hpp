@@ -1,4 +1,5 @@
-// All the files that one path in a JVM option brings in. `--lock` locks these, and a launch demands that they be locked.
+// All the files that one path in a JVM option brings in. `--lock` locks these, and a launch demands that they be
+// locked.
 #pragma once
 
 #include <string>

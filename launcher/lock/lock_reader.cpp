@@ -16,7 +16,8 @@ void require_known_version(const TomlTable& table) {
   const auto version = table.number("version");
   if (!version || *version == 0) table.fail("version", "`version` is missing: this is not a jlaunch lock");
   if (*version > kLockVersion) {
-    table.fail("version", fmt::format("lock version {} is newer than this jlaunch, which reads {}", *version, kLockVersion),
+    table.fail("version",
+               fmt::format("lock version {} is newer than this jlaunch, which reads {}", *version, kLockVersion),
                "upgrade jlaunch, or make the lock again with this one");
   }
 }
@@ -36,7 +37,8 @@ LockedFile read_locked_file(const TomlTable& table) {
   if (table.flag("directory")) file.kind = FileKind::kDirectory;
   if (table.flag("absent")) file.kind = FileKind::kAbsent;
   for (const char* key : {"sha256", "size"}) {
-    if (file.kind != FileKind::kAbsent && !table.has(key)) table.fail(key, fmt::format("{} has no `{}`", file.path, key));
+    if (file.kind != FileKind::kAbsent && !table.has(key))
+      table.fail(key, fmt::format("{} has no `{}`", file.path, key));
   }
   return file;
 }
@@ -61,7 +63,8 @@ std::vector<LockedConflict> read_conflicts(const TomlTable& table) {
 Words read_wildcards(const TomlTable& table) {
   Words wildcards = table.texts("wildcards");
   for (const std::string& wildcard : wildcards) {
-    if (file_name(wildcard) != "*") table.fail("wildcards", fmt::format("the wildcard \"{}\" does not end in /*", wildcard));
+    if (file_name(wildcard) != "*")
+      table.fail("wildcards", fmt::format("the wildcard \"{}\" does not end in /*", wildcard));
   }
   return wildcards;
 }
@@ -78,17 +81,18 @@ std::optional<LockedArchive> read_archive(const TomlTable& lock) {
   if (!table) return std::nullopt;
   table->allow_only({"kind", "release", "phase_milliseconds", "path", "pieces_sha256", "size", "entries_sha256",
                      "class_path_sha256", "jdk_sha256", "folder", "options", "mtimes"});
-  LockedArchive archive{.kind = read_archive_kind(*table),
-                        .release = read_release(*table).value_or(0),
-                        .phase_milliseconds = std::min<std::uint64_t>(table->number("phase_milliseconds").value_or(0), UINT32_MAX),
-                        .path = table->text("path"),
-                        .pieces_sha256 = read_sha256(*table, "pieces_sha256"),
-                        .size = table->number("size").value_or(0),
-                        .entries_sha256 = read_sha256(*table, "entries_sha256"),
-                        .class_path_sha256 = read_sha256(*table, "class_path_sha256"),
-                        .jdk_sha256 = read_sha256(*table, "jdk_sha256"),
-                        .folder = table->text("folder"),
-                        .options = table->texts("options")};
+  LockedArchive archive{
+      .kind = read_archive_kind(*table),
+      .release = read_release(*table).value_or(0),
+      .phase_milliseconds = std::min<std::uint64_t>(table->number("phase_milliseconds").value_or(0), UINT32_MAX),
+      .path = table->text("path"),
+      .pieces_sha256 = read_sha256(*table, "pieces_sha256"),
+      .size = table->number("size").value_or(0),
+      .entries_sha256 = read_sha256(*table, "entries_sha256"),
+      .class_path_sha256 = read_sha256(*table, "class_path_sha256"),
+      .jdk_sha256 = read_sha256(*table, "jdk_sha256"),
+      .folder = table->text("folder"),
+      .options = table->texts("options")};
   for (const std::string& word : split_any(table->text("mtimes"))) {
     const auto time = parse_integer(word);
     if (!time) table->fail("mtimes", "`mtimes` must be whole numbers, with spaces between them");
@@ -103,7 +107,8 @@ Lock parse_lock(std::string_view text, const std::string& path) {
   const TomlTable table = TomlTable::parse(text, {.path = path, .error_kind = "bad-lock", .fix = std::string(kRelock)});
   require_known_version(table);
   table.allow_only({"version", "release", "main", "jar", "module", "jvm_options", "arguments", "options_from_env",
-                    "wildcards", "verify", "mutable", "entry", "file", "conflict", "allow_agents", "accept", "archive"});
+                    "wildcards", "verify", "mutable", "entry", "file", "conflict", "allow_agents", "accept",
+                    "archive"});
   Lock lock{.release = read_release(table).value_or(0),
             .main = table.text("main"),
             .jar = table.text("jar"),
@@ -121,13 +126,15 @@ Lock parse_lock(std::string_view text, const std::string& path) {
             .conflicts = read_conflicts(table),
             .archive = read_archive(table)};
   if (lock.release == 0) table.fail("release", "`release` is missing");
-  if (lock.entries.empty() && lock.module.empty()) table.fail("entry", "there is no [[entry]]: the lock may be cut short");
+  if (lock.entries.empty() && lock.module.empty())
+    table.fail("entry", "there is no [[entry]]: the lock may be cut short");
   return lock;
 }
 
 LockFile read_lock(const std::string& path) {
   if (file_status(path).kind == FileKind::kAbsent) {
-    throw Error("bad-lock", fmt::format("the lock {} does not exist", path), "check the path, or make it with `jlaunch --lock`");
+    throw Error("bad-lock", fmt::format("the lock {} does not exist", path),
+                "check the path, or make it with `jlaunch --lock`");
   }
   std::string text = read_file(path);
   Lock lock = parse_lock(text, path);

@@ -72,7 +72,8 @@ FreeFiles::FreeFiles(const Lock& lock, const LockPlace& place) : place_(place) {
 }
 
 bool FreeFiles::under_mutable(const std::string& path) const {
-  return std::ranges::any_of(patterns_, [&](const std::string& pattern) { return glob_matches(pattern + "/**", path); });
+  return std::ranges::any_of(patterns_,
+                             [&](const std::string& pattern) { return glob_matches(pattern + "/**", path); });
 }
 
 bool FreeFiles::may_be_mounted(const LockedFile& directory) const {

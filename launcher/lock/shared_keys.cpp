@@ -15,7 +15,8 @@ std::string read_sha256(const TomlTable& table, std::string_view key) {
 std::optional<int> read_release(const TomlTable& table) {
   const auto release = table.number("release");
   if (!release) return std::nullopt;
-  if (!is_release(static_cast<std::int64_t>(*release))) table.fail("release", "`release` must be a Java release, 8 or later");
+  if (!is_release(static_cast<std::int64_t>(*release)))
+    table.fail("release", "`release` must be a Java release, 8 or later");
   return static_cast<int>(*release);
 }
 

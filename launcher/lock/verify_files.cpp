@@ -36,8 +36,10 @@ std::string what_changed(const LockedFile& locked, const Measurement& measured) 
 Findings compare(const LockedFile& locked, const Measurement& measured, const std::string& path) {
   if (!measured.failure.empty()) return measured.failure;
   if (locked.kind == measured.kind && locked.sha256 == measured.sha256 && locked.size == measured.size) return {};
-  if (locked.kind == FileKind::kAbsent) return {drift("extra", path, "has appeared", "it was absent when the lock was made")};
-  if (measured.kind != FileKind::kAbsent) return {drift("changed", path, "has changed", what_changed(locked, measured))};
+  if (locked.kind == FileKind::kAbsent)
+    return {drift("extra", path, "has appeared", "it was absent when the lock was made")};
+  if (measured.kind != FileKind::kAbsent)
+    return {drift("changed", path, "has changed", what_changed(locked, measured))};
   return {drift("missing", path, "is missing",
                 is_ascii(path) ? "" : "if it seems to be there, its accents may be in another Unicode form")};
 }
@@ -67,11 +69,13 @@ class Newcomers {
  private:
   [[nodiscard]] Words link_targets(const LockedFile& locked) const {
     const std::string path = file_.place.resolve(locked.path);
-    const std::string location = locked.via.empty() ? real_path(path) : join_path(real_path(parent_path(path)), file_name(path));
+    const std::string location =
+        locked.via.empty() ? real_path(path) : join_path(real_path(parent_path(path)), file_name(path));
     Words targets;
     for (const std::string& link : locked.links) {
       const std::string target = resolve_link(location, link).value_or("");
-      if (target.ends_with('/') ? is_directory(target) : is_regular_file(target)) targets.push_back(normal_path(target));
+      if (target.ends_with('/') ? is_directory(target) : is_regular_file(target))
+        targets.push_back(normal_path(target));
     }
     return targets;
   }

@@ -15,7 +15,8 @@ std::string spell_order(const SearchPath& given, const std::vector<std::size_t>&
   for (std::span<const std::size_t> rest = order; !rest.empty();) {
     const std::string& wildcard = given.elements[rest[0]].wildcard;
     const auto run = rest.first(static_cast<std::size_t>(
-        std::ranges::find_if(rest, [&](std::size_t at) { return given.elements[at].wildcard != wildcard; }) - rest.begin()));
+        std::ranges::find_if(rest, [&](std::size_t at) { return given.elements[at].wildcard != wildcard; }) -
+        rest.begin()));
     for (std::size_t at = 0; at < run.size(); ++at) {
       const auto remaining = run.subspan(at);
       const bool named = exactly ? !std::ranges::is_sorted(remaining) : run[at] != std::ranges::min(remaining);
@@ -48,7 +49,8 @@ std::string overlap_summary(const ClassPath& class_path, const std::vector<Overl
   if (overlaps.empty()) return {};
   const Overlap& largest = *std::ranges::max_element(overlaps, {}, &Overlap::classes);
   const auto name = [&](std::size_t entry) { return shown_path(class_path.source(entry).path()); };
-  const std::string others = overlaps.size() > 1 ? fmt::format(" (and {} of jars)", counted(overlaps.size() - 1, "more pair")) : "";
+  const std::string others =
+      overlaps.size() > 1 ? fmt::format(" (and {} of jars)", counted(overlaps.size() - 1, "more pair")) : "";
   return fmt::format("{} hides {} in {}{}; `jlaunch --check` lists conflicts, and `jlaunch --lock` settles them",
                      name(largest.winner), counted(largest.classes, "differing class"), name(largest.loser), others);
 }

@@ -62,7 +62,8 @@ Words hints_for_failure(const CommandLine& line, const Plan& plan) {
     }
   }
   if (plan.lock && !line.dashes && !line.java_words.empty()) {
-    hints.emplace_back("words for the locked application go after `--`; before it they are the JVM's options and main class");
+    hints.emplace_back(
+        "words for the locked application go after `--`; before it they are the JVM's options and main class");
   }
   return hints;
 }

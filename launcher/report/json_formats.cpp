@@ -199,6 +199,7 @@ std::string finding_as_log_line(const Finding& finding) {
   Json line{{"logger", "jlaunch"}};
   const Json fields = finding_json(finding);
   for (const auto& [name, value] : fields.items()) {
+    // NOLINTNEXTLINE(readability-container-size-empty): a JSON string is never empty()
     if (!value.empty() && value != "") line[name] = value;
   }
   return serialised(std::move(line), Reader::kProgram, -1);

@@ -20,7 +20,8 @@ std::string render_finding(const Finding& finding, const TextStyle& style) {
   };
   line("used by", finding.used_by);
   const Words reached = style.step_per_line ? finding.reached : Words{join(finding.reached, " -> ")};
-  for (std::size_t at = 0; at < reached.size(); ++at) line(at == 0 ? "reached" : "", (at == 0 ? "" : "-> ") + reached[at]);
+  for (std::size_t at = 0; at < reached.size(); ++at)
+    line(at == 0 ? "reached" : "", (at == 0 ? "" : "-> ") + reached[at]);
   line("when", finding.when);
   line("cause", finding.cause);
   const std::size_t total = finding.details.size();

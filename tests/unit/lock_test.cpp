@@ -23,7 +23,8 @@ bool holds(Property property) {
 }
 
 std::string awkward_text() {
-  const Words pieces = {"a", "/", " ", "\"", "'", "\\", "\n", "\r", "\t", "\033", "#", "]", "\xC3\xA9", "\xF0\x9F\x98\x80"};
+  const Words pieces = {"a",  "/",  " ",    "\"", "'", "\\",       "\n",
+                        "\r", "\t", "\033", "#",  "]", "\xC3\xA9", "\xF0\x9F\x98\x80"};
   return join(*rc::gen::nonEmpty(rc::gen::container<Words>(rc::gen::elementOf(pieces))), "");
 }
 

@@ -7,7 +7,8 @@
 namespace jlaunch {
 
 TEST_CASE("a manifest joins lines, ignores case, and lets the last header win") {
-  const Manifest manifest = Manifest::parse("Class-Path: x\r\nclass-path: a.j\r\n ar\rSealed: true\n\nName: p/\nSealed: false\n");
+  const Manifest manifest =
+      Manifest::parse("Class-Path: x\r\nclass-path: a.j\r\n ar\rSealed: true\n\nName: p/\nSealed: false\n");
   CHECK(manifest.fault().empty());
   CHECK(manifest.value("CLASS-PATH") == "a.jar");
   CHECK(manifest.value("Sealed") == "true");

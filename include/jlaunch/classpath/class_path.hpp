@@ -16,8 +16,8 @@ namespace jlaunch {
 
 struct ClassPathEntry {
   std::shared_ptr<const Source> source;
-  std::string location;     // absolute, as the JVM knows it: links resolved, unless a manifest named it
-  std::size_t element = 0;  // the element of the search path that brought it in
+  std::string location;                 // absolute, as the JVM knows it: links resolved, unless a manifest named it
+  std::size_t element = 0;              // the element of the search path that brought it in
   std::optional<std::size_t> named_as;  // the element that names it, which may come after a manifest that does
   std::optional<std::size_t> via;       // the entry whose manifest brought it in
 };

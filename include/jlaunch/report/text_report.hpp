@@ -9,7 +9,7 @@ namespace jlaunch {
 
 struct TextStyle {
   bool colour = false;
-  bool verbose = false;  // every detail, not the first few
+  bool verbose = false;        // every detail, not the first few
   bool step_per_line = false;  // for chains too long for one line
 };
 
