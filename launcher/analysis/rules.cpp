@@ -1,10 +1,9 @@
 #include "rules.hpp"
 
-#include <toml++/toml.h>
-
 #include <algorithm>
 
 #include "jlaunch/base/glob.hpp"
+#include "jlaunch/base/toml.hpp"
 
 namespace jlaunch {
 namespace {
@@ -13,38 +12,27 @@ constexpr std::string_view kRulesText =
 #include "config/rules.toml.inc"
     ;
 
-Words rule_words(const toml::node& table, std::string_view key) {
-  Words words;
-  for (const toml::node& word : *table.at_path(key).as_array()) words.push_back(word.ref<std::string>());
-  return words;
-}
-
-std::string rule_word(const toml::node& table, std::string_view key) {
-  return table.at_path(key).ref<std::string>();
-}
-
 }  // namespace
 
 Rules built_in_rules() {
-  const toml::table file = toml::parse(kRulesText);
-  Rules rules{.placeholders = rule_words(file, "placeholders"),
-              .optional_packages = rule_words(file, "optional_packages"),
-              .container_packages = rule_words(file, "container_packages"),
-              .single_resources = rule_words(file, "single_resources"),
-              .logback_files = rule_words(file, "logback_files"),
-              .inert_annotations = rule_words(file, "inert_annotations"),
-              .importing_annotations = rule_words(file, "importing_annotations"),
-              .condition_words = rule_words(file, "condition_words"),
-              .failure_words = rule_words(file, "failure_words")};
-  for (const toml::node& list : *file["list"].as_array()) {
-    rules.lists.push_back(
-        {rule_word(list, "reader"), rule_words(list, "files"), list.at_path("forgiving").value_or(false)});
+  const TomlTable file = TomlTable::parse(kRulesText, {});
+  Rules rules{.placeholders = file.texts("placeholders"),
+              .optional_packages = file.texts("optional_packages"),
+              .container_packages = file.texts("container_packages"),
+              .single_resources = file.texts("single_resources"),
+              .logback_files = file.texts("logback_files"),
+              .inert_annotations = file.texts("inert_annotations"),
+              .importing_annotations = file.texts("importing_annotations"),
+              .condition_words = file.texts("condition_words"),
+              .failure_words = file.texts("failure_words")};
+  for (const TomlTable& list : file.tables("list")) {
+    rules.lists.push_back({list.text("reader"), list.texts("files"), list.flag("forgiving")});
   }
-  for (const toml::node& back_end : *file["back_end"].as_array()) {
-    rules.back_ends.push_back({rule_word(back_end, "front"), rule_words(back_end, "files")});
+  for (const TomlTable& back_end : file.tables("back_end")) {
+    rules.back_ends.push_back({back_end.text("front"), back_end.texts("files")});
   }
-  for (const toml::node& loop : *file["loop"].as_array()) {
-    rules.loops.push_back({rule_word(loop, "between"), rule_words(loop, "there"), rule_words(loop, "back")});
+  for (const TomlTable& loop : file.tables("loop")) {
+    rules.loops.push_back({loop.text("between"), loop.texts("there"), loop.texts("back")});
   }
   return rules;
 }

@@ -120,10 +120,11 @@ def test_what_a_jar_declares_optional_is_excused_unless_it_is_plainly_called(che
 
 
 def test_a_probe_elsewhere_does_not_excuse_a_library_that_a_pom_requires(java, check, tmp_path):
-    users = "".join(f"static class {name} {{ static void run() {{ {USE} }} }}" for name in "ABC")
+    users = "".join(f"class {name} {{ static void run() {{ {USE} }} }}" for name in "ABC")
     body = 'has("opt.Other"); if (!Boolean.getBoolean("off")) { A.run(); B.run(); C.run(); }'
     pom = {"META-INF/maven/g/lib/pom.xml": POM.format("")}
-    words = build(tmp_path, "library", body, HAS + users, lib_files=pom)
+    library = f"package lib; public class Lib {{ public static void run() {{ {body} }} {HAS} }} {users}"
+    words = split_build(tmp_path, main_source("lib.Lib.run();"), library, lib_files=pom)
     java(*words).expect(1, "NoClassDefFoundError")
     check(*words).error("missing-class", "opt.Thing")
 
