@@ -17,6 +17,8 @@ from harness.process import Process, run
 
 JAVA_HOME = "/opt/java"
 MODULES = ("java.base", "java.instrument", "jdk.jcmd")
+# Parts of glibc that the release binary names, and a JDK built on a recent glibc does not.
+RELEASE_LIBRARIES = ("libpthread.so.0", "libdl.so.2")
 # What a strict pod gets: no root, no privileges, and nowhere to write, not even /tmp.
 LOCKED_DOWN = ["--user=65532:65532", "--read-only", "--read-only-tmpfs=false", "--cap-drop=all"]
 LOCKED_DOWN += ["--security-opt=no-new-privileges"]
@@ -37,11 +39,14 @@ def runtime_root(jdk, modules=MODULES):
         slim = ["--no-man-pages", "--no-header-files", "--add-modules", ",".join(modules)]
         run([jdk.tool("jlink"), "-J-XX:TieredStopAtLevel=1", *slim, "--output", home]).ok()
         copy_shared_libraries(root, home / "bin/java", *home.glob("lib/**/*.so"))
+        libc = next(root.rglob("libc.so.6"))
+        for name in RELEASE_LIBRARIES:
+            shutil.copy(Path("/", libc.relative_to(root)).with_name(name), libc.parent)
         (root / "tmp").mkdir()
         (root / "tmp").chmod(0o1777)
 
     notes = (jdk.home / "release").read_text()
-    return cached(f"roots/{jdk.release}-{digest(sorted(modules))}", make, recipe=digest(notes))
+    return cached(f"roots/{jdk.release}-{digest(sorted(modules))}", make, recipe=digest(notes, RELEASE_LIBRARIES))
 
 
 class Store:
