@@ -37,10 +37,15 @@ Trial launch_variant(const Training& training, const Variant& variant) {
   return run_trial(body, training.stop);
 }
 
+// Time beyond a run's CPU time was spent waiting, as on a busy builder, and slower code does not cause that.
+double working_time(const StartTime& time) {
+  return std::min(time.wall, time.cpu);
+}
+
 // CPU time counts as much as the clock, since production may have fewer CPUs to hide the compiler on.
 bool phase_gains(const StartTime& with, const StartTime& without) {
   constexpr double kNoticeableSeconds = 0.03;
-  const double wall = with.wall / without.wall;
+  const double wall = working_time(with) / working_time(without);
   return without.cpu - with.cpu > kNoticeableSeconds && wall < 1.15 && wall * with.cpu / without.cpu < 0.9;
 }
 
@@ -48,7 +53,7 @@ bool phase_gains(const StartTime& with, const StartTime& without) {
 bool is_in_doubt(const std::vector<Variant>& variants) {
   const StartTime& last = *variants.back().best;
   const StartTime& rival = *variants[variants.size() - 2].best;
-  return last.cpu < 0.9 * rival.cpu && last.wall > rival.wall;
+  return last.cpu < 0.9 * rival.cpu && working_time(last) > working_time(rival);
 }
 
 // Room for a slower host.
