@@ -3,6 +3,7 @@ project(jlaunch VERSION 0.1.0 LANGUAGES CXX)
 
 option(JLAUNCH_TESTS "Build the unit tests" OFF)
 option(JLAUNCH_WERROR "Treat compiler warnings as errors" OFF)
+option(CMAKE_UNITY_BUILD "Compile each part as one file: much quicker from scratch, slower after an edit" ON)
 set(JLAUNCH_SANITIZE "" CACHE STRING "Sanitizers to build with, such as address,undefined")
 
 if(NOT CMAKE_BUILD_TYPE)
