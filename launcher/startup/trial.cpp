@@ -1,5 +1,6 @@
 #include "trial.hpp"
 
+#include <fcntl.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -27,6 +28,14 @@ volatile std::sig_atomic_t interrupted = 0;
 void handle_interrupts(void (*handler)(int)) {
   for (const int number : kInterrupts) {
     if (std::signal(number, handler) == SIG_IGN) std::signal(number, SIG_IGN);
+  }
+}
+
+// As exec would. Else the application would keep other trainings off the lock until its last thread is gone.
+void close_own_descriptors() {
+  constexpr int kAboveOurs = 1024;
+  for (int number = STDERR_FILENO + 1; number < kAboveOurs; ++number) {
+    if (fcntl(number, F_GETFD) == FD_CLOEXEC) close(number);
   }
 }
 
@@ -64,6 +73,7 @@ class TrialRun {
   TrialRun(const std::function<int()>& body, const StopRule& stop)
       : stop_(stop), child_({.command = {"the JVM"}, .body = [&] {
                                handle_interrupts(SIG_DFL);
+                               close_own_descriptors();
                                return body();
                              }}) {}
 

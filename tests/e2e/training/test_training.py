@@ -106,6 +106,7 @@ def test_an_interrupted_training_leaves_the_lock_and_no_process(trained, tmp_pat
         training.wait_until(running.exists)
         trained(*TRAIN).expect(2, "being trained already")
         application = int(Path(f"/proc/{training.pid}/task/{training.pid}/children").read_text())
+        assert "jlaunch.lock" not in [link.resolve().name for link in Path(f"/proc/{application}/fd").iterdir()]
         training.stop(number)
         deadline = time.monotonic() + 30
         while is_running(application):
