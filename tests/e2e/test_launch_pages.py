@@ -1,4 +1,4 @@
-"""docs/launching.md, docs/lock.md and docs/order.md say what jlaunch does."""
+"""The README, docs/launching.md, docs/lock.md and docs/order.md say what jlaunch does."""
 
 import pytest
 
@@ -63,3 +63,18 @@ def test_the_command_of_the_order_page(run_page, jlaunch, tmp_path):
     write_jar(tmp_path / "libs/analytics-all.jar", stub(22))
     jlaunch("-cp", "libs/*", "com.example.Main").ok("warning", "analytics-all.jar")
     assert run_page("order.md").output == "ran []\n"
+
+
+def test_the_commands_of_the_readme(run_page, jdk, tmp_path):
+    [commands] = [block for block in blocks("../README.md", "sh") if "--train" in block]
+    assert run_commands(commands, jdk, tmp_path).ok("0 errors", "Wrote jlaunch.lock").lines[-1] == "ran []"
+
+
+def test_a_lock_for_a_given_release_needs_no_jdk(run_page, jlaunch, tmp_path):
+    write_jar(tmp_path / "libs/analytics-all.jar", stub(22))
+    words = ["--lock", "--release", "17", "-cp", "libs/*", "com.example.Main"]
+    jlaunch(*words).ok()
+    with_jdk = read_lock(tmp_path)
+    (tmp_path / "jlaunch.lock").unlink()
+    jlaunch(*words, env={"JAVA_HOME": None, "PATH": "/absent"}).ok("1 conflict")
+    assert read_lock(tmp_path) == with_jdk

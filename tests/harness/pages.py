@@ -7,10 +7,19 @@ from harness.launcher import BINARY
 from harness.process import run
 
 
+def _fenced(text):
+    return re.findall(r"^```(\w*)\n(.*?)^```", text, re.DOTALL | re.MULTILINE)
+
+
 def blocks(page, language):
     """The fenced blocks of one language in a page under docs/."""
-    fenced = re.findall(r"^```(\w*)\n(.*?)^```", (ROOT / "docs" / page).read_text(), re.DOTALL | re.MULTILINE)
-    return [text for its_language, text in fenced if its_language == language]
+    return [text for its_language, text in _fenced((ROOT / "docs" / page).read_text()) if its_language == language]
+
+
+def code_blocks(page, heading):
+    """The fenced blocks in one section of a page under docs/."""
+    section = (ROOT / "docs" / page).read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
+    return [text for _, text in _fenced(section)]
 
 
 def run_commands(commands, jdk, folder):

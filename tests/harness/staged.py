@@ -1,9 +1,7 @@
-"""Looking at staged folders, and at the commands in the docs that make them."""
+"""Looking at staged folders."""
 
-import re
 import shutil
 
-from harness.cache import ROOT
 from harness.locks import read_lock
 
 
@@ -26,9 +24,3 @@ def moved_lock(folder, to):
 
 def locked_coordinates(folder):
     return [entry.get("maven") for entry in read_lock(folder)["entry"]]
-
-
-def code_blocks(page, heading):
-    """The fenced blocks in one section of a page under docs/."""
-    section = (ROOT / "docs" / page).read_text().split(f"\n## {heading}\n")[1].split("\n## ")[0]
-    return re.findall(r"^```\w*\n(.*?)^```", section, re.DOTALL | re.MULTILINE)

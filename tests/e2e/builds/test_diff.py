@@ -8,9 +8,9 @@ import pytest
 from harness.cache import ROOT
 from harness.jars import write_jar
 from harness.javac import compile_java
+from harness.pages import code_blocks
 from harness.probe import agent_jar, marked_jar, probe_jar
 from harness.projects import run_tool
-from harness.staged import code_blocks
 
 
 @pytest.fixture

@@ -10,8 +10,9 @@ from harness.cache import FIXTURES
 from harness.conda import conda_prefix
 from harness.jars import tamper, write_files
 from harness.locks import locked_paths, read_lock, sha256_of
+from harness.pages import code_blocks
 from harness.projects import gradle_shop, run_tool, shop_repository
-from harness.staged import code_blocks, locked_coordinates, moved_lock, snapshot
+from harness.staged import locked_coordinates, moved_lock, snapshot
 
 FOUND = "found: cli zeta native nightly alpha."
 

@@ -9,10 +9,11 @@ import pytest
 from harness.jars import tamper, write_files
 from harness.launcher import BINARY
 from harness.locks import locked_paths, read_lock, sha256_of
+from harness.pages import code_blocks
 from harness.probe import marked_jar, probe_classes
 from harness.process import run
 from harness.projects import maven_shop, run_tool
-from harness.staged import code_blocks, moved_lock
+from harness.staged import moved_lock
 
 FOUND = "found: cli zeta alpha native nightly."
 JIB_OPTIONS = ["-Djib.from.image=scratch", "-Djib.disableUpdateChecks=true"]

@@ -9,8 +9,9 @@ import pytest
 from harness.jars import files_of, tamper, write_files
 from harness.locks import locked_paths, read_lock, sha256_of
 from harness.maven import PLUGIN
+from harness.pages import code_blocks
 from harness.projects import maven_shop, publish, run_tool, unpacked
-from harness.staged import code_blocks, locked_coordinates, moved_lock, snapshot
+from harness.staged import locked_coordinates, moved_lock, snapshot
 
 FOUND = "found: cli zeta alpha native nightly."
 STAGE_CLI = ["--lock", "--maven", ".", "--project", "cli", "--stage", "target/app"]
@@ -108,6 +109,14 @@ def test_a_jar_that_disagrees_with_mavens_checksum_is_refused(with_tools, tmp_pa
     finally:
         shutil.rmtree(jar.parent)
     assert not (project / "jlaunch.lock").exists()
+
+
+def test_a_jar_that_disagrees_with_the_projects_trusted_checksums_is_refused(shop, with_tools, tmp_path):
+    project = maven_shop(tmp_path)
+    summary = f"{'0' * 64}  test/jlaunch/alpha/util/1.0/util-1.0.jar\r\n"
+    write_files(project, {".mvn/checksums/checksums-central.sha256": summary})
+    result = with_tools(project, "--lock", "--maven", ".", "--project", "core", "shop.Shelf")
+    result.expect(2, "util-1.0.jar", "checksums-central.sha256")
 
 
 def test_a_shaded_jar_gives_its_main_class_but_not_its_copies(with_tools, jlaunch, tmp_path):

@@ -3,7 +3,7 @@ import pytest
 from harness.containers import application_jar
 from harness.jars import write_files
 from harness.jdks import default_jdk
-from harness.staged import code_blocks
+from harness.pages import code_blocks
 
 LOCKED_APPLICATION = """
 COPY libs /app/libs

@@ -1,7 +1,6 @@
 """The files in packaging/examples, and the Containerfile lines in the manual, built and run as they are written."""
 
 import json
-import re
 import shutil
 from pathlib import Path
 
@@ -14,10 +13,10 @@ from harness.jars import write_files, write_jar
 from harness.javac import compile_java
 from harness.launcher import BINARY
 from harness.locks import sha256_of
+from harness.pages import blocks, code_blocks
 from harness.probe import marked_jar
 from harness.projects import QUICK_JVM, run_tool
 from harness.reports import sarif_run
-from harness.staged import code_blocks
 
 EXAMPLES = ROOT / "packaging/examples"
 MAIN = """package com.example;
@@ -116,7 +115,7 @@ def test_an_image_does_the_same_after_its_migration(store, jdk, context, section
 
 
 def test_the_first_lines_of_the_containers_page(store, jdk, context):
-    steps = re.search(r"```dockerfile\n(.*?)```", (ROOT / "docs/containers.md").read_text(), re.DOTALL).group(1)
+    steps = blocks("containers.md", "dockerfile")[0]
     shutil.copytree(context / "root/app/libs", context / "libs")
     image = store.build(f"FROM {store.runtime_image(jdk)}\n{steps}", context)
     store.run(image, "a", options=LOCKED_DOWN).ok("null[a]")

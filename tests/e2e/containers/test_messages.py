@@ -7,9 +7,9 @@ import pytest
 
 from harness.jars import write_files
 from harness.locks import SMALL_PATH, small_application
+from harness.pages import code_blocks
 from harness.probe import marked_jar
 from harness.process import run
-from harness.staged import code_blocks
 
 AS_JSON = {"JLAUNCH_LOG": "json"}
 

@@ -16,8 +16,8 @@ from harness.jars import files_of, tamper, write_files
 from harness.jdks import find_jdk
 from harness.launcher import Launcher
 from harness.locks import read_lock, sha256_of
+from harness.pages import code_blocks
 from harness.process import run
-from harness.staged import code_blocks
 
 BUILD_TIMEOUT = 3600
 ARCHITECTURES = ["x86_64", pytest.param("aarch64", marks=pytest.mark.full("a second release build"))]

@@ -11,11 +11,10 @@ from pathlib import Path
 import pytest
 
 from harness import apps
-from harness.cache import ROOT
 from harness.jars import files_of, tamper, write_files, write_jar
 from harness.javac import compile_java
-from harness.launcher import BINARY
 from harness.locks import read_lock, sha256_of
+from harness.pages import blocks, run_commands
 from harness.probe import main_class, marked_jar, module_jar
 from harness.process import free_port, run
 from harness.training import LOG_CLASSES, TRAIN, archive_of, is_archived, trainee_jar
@@ -217,7 +216,4 @@ def test_a_real_application(jlaunch, tmp_path):
 
 def test_the_manual_s_first_commands(jlaunch, jdk, tmp_path):
     trainee_jar(tmp_path / "app.jar")
-    script = re.search(r"```sh\n(.*?)```", (ROOT / "docs/training.md").read_text(), re.DOTALL).group(1)
-    environment = jdk.environment()
-    environment["PATH"] += f":{BINARY.parent}"
-    run(["sh", "-ec", script], env=environment, cwd=tmp_path).ok("will be used", "old code")
+    run_commands(blocks("training.md", "sh")[0], jdk, tmp_path).ok("will be used", "old code")
