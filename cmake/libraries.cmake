@@ -38,3 +38,5 @@ target_compile_definitions(jlaunch_libraries PUBLIC TOML_HEADER_ONLY=0)
 target_link_libraries(jlaunch_libraries PUBLIC
   ${CRYPTO_ARCHIVE} ${DEFLATE_ARCHIVE} ${PUGIXML_ARCHIVE} ${MINIZIP_ARCHIVE} ${Z_ARCHIVE}
   Threads::Threads ${CMAKE_DL_LIBS})
+# A weak reference alone would not take this routine from libcrypto.a.
+target_link_options(jlaunch_libraries PUBLIC LINKER:--undefined=sha256_multi_block)

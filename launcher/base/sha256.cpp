@@ -1,18 +1,34 @@
 #include "jlaunch/base/sha256.hpp"
 
-// The EVP interface would add 4 MB, and read openssl.cnf at every launch.
-#define OPENSSL_SUPPRESS_DEPRECATED
-#include <openssl/sha.h>
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
 
 #include <algorithm>
 #include <array>
-#include <vector>
 
-#include "jlaunch/base/files.hpp"
 #include "jlaunch/base/text.hpp"
+#include "sha256_stream.hpp"
+
+// libcrypto's routine for several messages at once, which its TLS code uses and no header declares. With the CPU's SHA
+// instructions, two messages fill each other's waits. It is null where this libcrypto has none.
+extern "C" {
+struct Sha256Lanes {
+  std::array<std::array<unsigned, 8>, 8> words;  // [word][lane]
+};
+struct Sha256LaneInput {
+  const char* bytes;
+  int blocks;
+};
+[[gnu::weak, gnu::visibility("hidden")]] void sha256_multi_block(Sha256Lanes*, const Sha256LaneInput*,
+                                                                 int lanes_by_four);
+}
 
 namespace jlaunch {
 namespace {
+
+// Small enough to stay in the CPU's cache between reading and hashing.
+constexpr std::uint64_t kHashChunk = std::uint64_t{96} << 10U;
 
 std::string finish_digest(SHA256_CTX& context) {
   std::array<unsigned char, SHA256_DIGEST_LENGTH> digest{};
@@ -32,22 +48,64 @@ std::string sha256_of(std::string_view bytes) {
 }
 
 std::string sha256_of_file(const std::string& path) {
-  const InputFile file(path);
-  return sha256_of_range(file, 0, file.size());
+  return Sha256Stream({.path = path}).finish();
 }
 
-std::string sha256_of_range(const InputFile& file, std::uint64_t start, std::uint64_t size) {
-  // Small enough to stay in the CPU's cache between reading and hashing.
-  constexpr std::uint64_t kChunk = std::uint64_t{96} << 10U;
-  std::vector<char> buffer(std::min(kChunk, size));
-  SHA256_CTX context;
-  SHA256_Init(&context);
-  for (std::uint64_t offset = 0; offset < size; offset += kChunk) {
-    const std::size_t length = std::min(kChunk, size - offset);
-    file.read(start + offset, buffer.data(), length);
-    SHA256_Update(&context, buffer.data(), length);
+Sha256Stream::Sha256Stream(const HashTask& task)
+    : file_(task.path),
+      position_(task.start.value_or(0)),
+      end_(task.start ? position_ + task.size : file_.size()),
+      buffer_(std::min(kHashChunk, end_ - position_)) {
+  SHA256_Init(&context_);
+}
+
+std::size_t Sha256Stream::whole_blocks_ahead() const {
+  return std::min(kHashChunk, end_ - position_) / SHA256_CBLOCK * SHA256_CBLOCK;
+}
+
+void Sha256Stream::read(std::size_t length) {
+  file_.read(position_, buffer_.data(), length);
+}
+
+bool Sha256Stream::can_absorb_pairs() {
+#ifdef __x86_64__
+  // Without the SHA instructions, two lanes are slower than one.
+  std::array<unsigned, 4> features{};
+  return &sha256_multi_block != nullptr &&
+         __get_cpuid_count(7, 0, features.data(), &features[1], &features[2], &features[3]) != 0 &&
+         (features[1] & bit_SHA) != 0;
+#else
+  return false;
+#endif
+}
+
+void Sha256Stream::absorb_pair(Sha256Stream& left, Sha256Stream& right, std::size_t length) {
+  const std::array streams = {&left, &right};
+  alignas(32) Sha256Lanes lanes{};
+  std::array<Sha256LaneInput, 8> inputs{};
+  for (std::size_t lane = 0; lane < streams.size(); ++lane) {
+    inputs[lane] = {.bytes = streams[lane]->buffer_.data(), .blocks = static_cast<int>(length / SHA256_CBLOCK)};
+    for (std::size_t word = 0; word < 8; ++word) lanes.words[word][lane] = streams[lane]->context_.h[word];
   }
-  return finish_digest(context);
+  sha256_multi_block(&lanes, inputs.data(), 1);
+  for (std::size_t lane = 0; lane < streams.size(); ++lane) {
+    SHA256_CTX& context = streams[lane]->context_;
+    for (std::size_t word = 0; word < 8; ++word) context.h[word] = lanes.words[word][lane];
+    const std::uint64_t bits = ((std::uint64_t{context.Nh} << 32U) | context.Nl) + (8 * length);
+    context.Nh = static_cast<unsigned>(bits >> 32U);
+    context.Nl = static_cast<unsigned>(bits);
+    streams[lane]->position_ += length;
+  }
+}
+
+std::string Sha256Stream::finish() {
+  while (position_ < end_) {
+    const std::size_t length = std::min(kHashChunk, end_ - position_);
+    read(length);
+    SHA256_Update(&context_, buffer_.data(), length);
+    position_ += length;
+  }
+  return finish_digest(context_);
 }
 
 std::optional<std::string> parse_sha256(std::string_view text) {

@@ -1,8 +1,6 @@
 #include "measure.hpp"
 
 #include <algorithm>
-#include <atomic>
-#include <functional>
 
 #include "jlaunch/base/error.hpp"
 #include "jlaunch/base/glob.hpp"
@@ -18,51 +16,32 @@ bool is_code(std::string_view name) {
   return name.ends_with(".class") || name.starts_with("META-INF/services/");
 }
 
-struct HashJob {
-  std::size_t owner;
-  std::string path;
-  std::string name;  // inside a directory
-  std::uint64_t size;
-  std::string sha256;
-  Findings failure;
+struct HashJobs {
+  std::vector<HashTask> tasks;
+  std::vector<std::size_t> owners;
+  Words names;  // inside a directory
+
+  void add(std::size_t owner, const std::string& path, const std::string& name, std::uint64_t size) {
+    tasks.push_back({.path = path, .size = size});
+    owners.push_back(owner);
+    names.push_back(name);
+  }
 };
 
 FileKind plan_hashing(const LockedFile& locked, const LockPlace& place, const FreeFiles& free_files, std::size_t owner,
-                      std::vector<HashJob>& jobs) {
+                      HashJobs& jobs) {
   const std::string path = place.resolve(locked.path);
   const FileStatus status = file_status(path);
-  if (status.kind == FileKind::kRegular) jobs.push_back({.owner = owner, .path = path, .size = status.size});
+  if (status.kind == FileKind::kRegular) jobs.add(owner, path, "", status.size);
   if (status.kind == FileKind::kDirectory) {
     walk_files(path, [&](const std::string& name) {
       if (free_files.is_free(locked, name)) return;
       const std::string inner = join_path(path, name);
-      jobs.push_back({.owner = owner, .path = inner, .name = name, .size = file_status(inner).size});
+      jobs.add(owner, inner, name, file_status(inner).size);
     });
   }
   const bool unmounted = status.kind == FileKind::kAbsent && free_files.may_be_mounted(locked);
   return unmounted ? FileKind::kDirectory : status.kind;
-}
-
-// Largest first, so that no thread is left alone with a big file at the end.
-void run_hash_jobs(std::vector<HashJob>& jobs, const Progress& progress) {
-  std::vector<HashJob*> queue;
-  std::uint64_t total = 0;
-  for (HashJob& job : jobs) {
-    queue.push_back(&job);
-    total += job.size;
-  }
-  std::ranges::sort(queue, std::greater(), &HashJob::size);
-  std::atomic<std::uint64_t> done = 0;
-  parallel_for(queue.size(), [&](std::size_t at) {
-    HashJob& job = *queue[at];
-    try {
-      job.sha256 = sha256_of_file(job.path);
-    } catch (const Error& error) {
-      job.failure = error.findings();
-    }
-    if (progress) progress("hashing", done += job.size, total + 1);
-  });
-  if (progress) progress("hashing", total, total);
 }
 
 }  // namespace
@@ -108,7 +87,7 @@ std::vector<Measurement> measure(const Lock& lock, const LockPlace& place, const
   const std::vector<const LockedFile*> locked = all_locked(lock);
   const FreeFiles free_files(lock, place);
   std::vector<Measurement> results(locked.size());
-  std::vector<HashJob> jobs;
+  HashJobs jobs;
   for (std::size_t owner = 0; owner < locked.size(); ++owner) {
     try {
       results[owner].kind = plan_hashing(*locked[owner], place, free_files, owner, jobs);
@@ -116,15 +95,16 @@ std::vector<Measurement> measure(const Lock& lock, const LockPlace& place, const
       results[owner].failure = error.findings();
     }
   }
-  run_hash_jobs(jobs, progress);
+  sha256_of_all(jobs.tasks, progress);
   // A directory's digest is that of what `sha256sum --zero` would print for its files.
   Words listings(locked.size());
-  for (const HashJob& job : jobs) {
-    Measurement& result = results[job.owner];
+  for (std::size_t at = 0; at < jobs.tasks.size(); ++at) {
+    const HashTask& job = jobs.tasks[at];
+    Measurement& result = results[jobs.owners[at]];
     result.size += job.size;
     result.sha256 = job.sha256;
     append(result.failure, job.failure);
-    listings[job.owner].append(job.sha256).append("  ").append(job.name).push_back('\0');
+    listings[jobs.owners[at]].append(job.sha256).append("  ").append(jobs.names[at]).push_back('\0');
   }
   for (std::size_t owner = 0; owner < locked.size(); ++owner) {
     if (results[owner].kind == FileKind::kDirectory) results[owner].sha256 = sha256_of(listings[owner]);

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "jlaunch/base/error.hpp"
 #include "jlaunch/base/files.hpp"
-#include "jlaunch/base/parallel.hpp"
 #include "jlaunch/base/paths.hpp"
 #include "jlaunch/base/sha256.hpp"
 
@@ -11,13 +11,18 @@ namespace jlaunch {
 
 std::string archive_digest(const std::string& path) {
   constexpr std::uint64_t kPiece = 4 * limits::kMebibyte;
-  const InputFile file(path);
-  Words digests((file.size() + kPiece - 1) / kPiece);
-  parallel_for(digests.size(), [&](std::size_t piece) {
-    const std::uint64_t start = piece * kPiece;
-    digests[piece] = sha256_of_range(file, start, std::min(kPiece, file.size() - start)) + "\n";
-  });
-  return sha256_of(join(digests, ""));
+  const std::uint64_t size = InputFile(path).size();
+  std::vector<HashTask> pieces;
+  for (std::uint64_t start = 0; start < size; start += kPiece) {
+    pieces.push_back({.path = path, .size = std::min(kPiece, size - start), .start = start});
+  }
+  sha256_of_all(pieces);
+  std::string digests;
+  for (const HashTask& piece : pieces) {
+    if (!piece.failure.empty()) throw Error(piece.failure);
+    digests += piece.sha256 + "\n";
+  }
+  return sha256_of(digests);
 }
 
 std::string entries_digest(const Lock& lock) {
@@ -49,7 +54,9 @@ std::string jdk_digest(const Jdk& jdk) {
   for (const std::string& path : {jdk.libjvm, join_path(jdk.runtime_lib, "modules"), base_archive(jdk)}) {
     if (!is_regular_file(path)) continue;
     const InputFile file(path);
-    marks += fmt::format(" {} {}", file.size(), sha256_of_range(file, 0, std::min(kPage, file.size())));
+    std::string head(std::min(kPage, file.size()), '\0');
+    file.read(0, head.data(), head.size());
+    marks += fmt::format(" {} {}", file.size(), sha256_of(head));
   }
   return sha256_of(marks);
 }
