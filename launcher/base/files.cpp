@@ -11,6 +11,7 @@
 
 #include "anchor.hpp"
 #include "jlaunch/base/error.hpp"
+#include "jlaunch/base/parallel.hpp"
 #include "jlaunch/base/paths.hpp"
 #include "jlaunch/base/root.hpp"
 
@@ -80,6 +81,7 @@ InputFile::InputFile(std::string path)
 }
 
 void InputFile::read(std::uint64_t offset, char* buffer, std::size_t length) const {
+  give_way_to_boot();
   for (std::size_t done = 0; done < length;) {
     const ssize_t count = pread(descriptor_.get(), buffer + done, length - done, static_cast<off_t>(offset + done));
     if (count < 0 && errno == EINTR) continue;

@@ -58,7 +58,17 @@ std::size_t affinity_limit() {
   return static_cast<std::size_t>(CPU_COUNT(&allowed));
 }
 
+std::atomic<bool> vm_is_booting = false;
+
 }  // namespace
+
+void set_vm_booting(bool booting) {
+  vm_is_booting = booting;
+}
+
+void give_way_to_boot() {
+  if (vm_is_booting) sched_yield();
+}
 
 std::size_t cpu_limit() {
   static const std::size_t limit = std::min(affinity_limit(), cgroup_limit());

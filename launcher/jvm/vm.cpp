@@ -14,6 +14,7 @@
 #include "java_main.hpp"
 #include "jlaunch/base/error.hpp"
 #include "jlaunch/base/files.hpp"
+#include "jlaunch/base/parallel.hpp"
 #include "pid_one.hpp"
 #include "stop_signals.hpp"
 
@@ -112,6 +113,7 @@ class MainThread {
       wake_first_thread();
       return nullptr;
     };
+    set_vm_booting(true);
     const bool started = pthread_create(&thread, &attributes, start, this) == 0;
     pthread_attr_destroy(&attributes);
     if (hooks_.during_boot) hooks_.during_boot();
@@ -142,6 +144,7 @@ class MainThread {
   void run() {
     hooks_while_starting = &hooks_;
     const bool created = create_vm();
+    set_vm_booting(false);
     finish_deferring_stop_handlers(created ? env_ : nullptr);
     checked_.wait();
     if (!created) {

@@ -13,6 +13,11 @@ std::size_t cpu_limit();
 // limit allows and the system gives. If any throws, the exception of the lowest index is thrown.
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& work);
 
+// A booting JVM waits for each thread that it starts, and one that is queued behind our work would wait out a time
+// slice. So every read gives way meanwhile.
+void set_vm_booting(bool booting);
+void give_way_to_boot();
+
 // Reports how far a long step has come. It may be called from any thread, and may be empty.
 using Progress = std::function<void(const char* step, std::size_t done, std::size_t total)>;
 
