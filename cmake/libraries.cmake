@@ -38,5 +38,13 @@ target_compile_definitions(jlaunch_libraries PUBLIC TOML_HEADER_ONLY=0)
 target_link_libraries(jlaunch_libraries PUBLIC
   ${CRYPTO_ARCHIVE} ${DEFLATE_ARCHIVE} ${PUGIXML_ARCHIVE} ${MINIZIP_ARCHIVE} ${Z_ARCHIVE}
   Threads::Threads ${CMAKE_DL_LIBS})
-# A weak reference alone would not take this routine from libcrypto.a.
-target_link_options(jlaunch_libraries PUBLIC LINKER:--undefined=sha256_multi_block)
+
+# Not every libcrypto.a has this routine, and a weak reference alone would not take it from one that does.
+include(CheckCXXSourceCompiles)
+set(CMAKE_REQUIRED_LIBRARIES ${CRYPTO_ARCHIVE} Threads::Threads ${CMAKE_DL_LIBS})
+check_cxx_source_compiles([[extern "C" void sha256_multi_block(); int main() { sha256_multi_block(); }]]
+  CRYPTO_HAS_MULTI_BLOCK)
+unset(CMAKE_REQUIRED_LIBRARIES)
+if(CRYPTO_HAS_MULTI_BLOCK)
+  target_link_options(jlaunch_libraries PUBLIC LINKER:--undefined=sha256_multi_block)
+endif()
